@@ -1,8 +1,11 @@
 """Finds, opens and makes the folders of runs."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+
+from filelock import FileLock, Timeout
 
 from ...agent.errors import BadInputError
 from ...robot import run_folder
@@ -14,6 +17,7 @@ from .run import Run
 
 RUNS = Path("runs")
 REPORT_FILE = "report.html"
+LOCK_FILE = ".lock"
 LATEST = "latest"
 # The mode and the folder of each run that was started from here, the latest last.
 HISTORY_FILE = Path(".lightseeker-history")
@@ -122,3 +126,12 @@ def new_folder(out: Path | None, label: str) -> Path:
     if taken:
         raise BadInputError(f"{out} is not empty, and nothing is overwritten. Name a new folder.")
     return out
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    try:
+        with FileLock(folder / LOCK_FILE, blocking=False):
+            yield
+    except Timeout as error:
+        raise BadInputError(f"Another command is writing to {folder}. Stop it first.") from error

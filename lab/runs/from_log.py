@@ -6,34 +6,24 @@ from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...agent import Learner, LightseekerError
 from ...agent.errors import BadInputError
-from ...robot.record import Columns, Step
+from ...robot.record import Step
 from ...robot.run_folder import LOG_FILE, RunWriter, snapshot
 from ..learners import LearnerChoice, check_settings, find_learner
 from ..settings import Settings
 from .folder import add_to_history, new_folder, open_run
 from .log_rows import read_rows
-from .plan import Plan
+from .plan import Plan, new_plan
 from .record import RunRecord
 from .recorder import record_failure, write_record
 from .run import Run
-from .session import RunFailedError, new_plan
-from .step_log import Log, stack
+from .session import RunFailedError
+from .step_log import Mask as Mask
+from .step_log import follows_on
 
-Mask = NDArray[np.bool_]
 USABLE_SETTINGS = {"learner", "learning", "seed", "steps"}
-
-
-def follows_on(log: Log, columns: Columns) -> Mask:
-    """For each step: did it begin where the row above ended, with no pause, fault or gap?"""
-    same_light = stack(log, columns.reading)[1:] == stack(log, columns.next_reading)[:-1]
-    linked = np.zeros(len(log["step"]), dtype=bool)
-    linked[1:] = same_light.all(axis=1) & (np.diff(log["step"]) == 1)
-    # "forgot" may hide a pause that came with it.
-    return linked & ~np.isin(log["event"], ("paused", "forgot"))
 
 
 def learn_from_log(

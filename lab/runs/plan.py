@@ -1,11 +1,12 @@
 """What the user asks for, and what that comes to once the robot is known."""
 
+import uuid
 from dataclasses import dataclass
 from pathlib import Path
 
 from ...agent import Learner
 from ...robot.interface import Robot
-from ..learners import Code, LearnerChoice
+from ..learners import Code, LearnerChoice, code_of, name_of
 from ..settings import Settings
 from .record import Mode, RunRecord, Stretch
 from .run import Run
@@ -38,3 +39,16 @@ class Plan:
     @property
     def stretch(self) -> Stretch:
         return self.record.stretches[-1]
+
+
+def new_plan(stretch: Stretch, learner: Learner, choice: LearnerChoice) -> Plan:
+    """A new run of one stretch, into which this writes what the learner is."""
+    code = code_of(choice)
+    stretch.actions, stretch.inputs = learner.spec.actions, tuple(learner.input_names)
+    stretch.code = code and code.file_name
+    own = {
+        "learner": name_of(choice),
+        "learning": {name: float(value) for name, value in learner.settings.items()},
+    }
+    stretch.settings = stretch.settings.model_copy(update=own)
+    return Plan(RunRecord(id=uuid.uuid4().hex, stretches=[stretch]), learner, code)

@@ -1,15 +1,12 @@
 """Carries out a request, from connecting to a finished run folder."""
 
 import shutil
-import uuid
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
-from ...agent import Learner, LightseekerError
+from ...agent import LightseekerError
 from ...agent.errors import BadInputError
 from ...agent.unsaved import global_chance
 from ...robot.controls import Controls
@@ -17,17 +14,15 @@ from ...robot.run_folder import LOG_FILE, RunWriter
 from ...robot.watcher import Watcher
 from ..backends.connection import Connection
 from ..hardware.connecting import connected
-from ..learners import LearnerChoice, check_settings, code_of, find_learner, name_of
+from ..learners import LearnerChoice, check_settings, find_learner
 from ..settings import MOST_STEPS
 from . import archive
-from .folder import add_to_history, new_folder, open_run
+from .folder import LOCK_FILE, add_to_history, locked, new_folder, open_run
 from .log_rows import ready_to_append
-from .plan import Plan, Request
+from .plan import Plan, Request, new_plan
 from .record import RunRecord, Stretch
 from .recorder import Recorder, SceneRecorder, record_failure
 from .run import Run
-
-LOCK_FILE = ".lock"
 
 # Given the plan and the open connection, a watcher for as long as the run lasts.
 Attachment = Callable[[Plan, Connection], AbstractContextManager[Watcher]]
@@ -92,15 +87,6 @@ def detach(request: Request) -> str:
         return connection.detach(_plan(request, stretch, branch=False))
 
 
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    try:
-        with FileLock(folder / LOCK_FILE, blocking=False):
-            yield
-    except Timeout as error:
-        raise BadInputError(f"Another command is writing to {folder}. Stop it first.") from error
-
-
 def _choice(request: Request) -> LearnerChoice | None:
     """None for the built-in learner of the earlier run."""
     if request.earlier:
@@ -148,19 +134,6 @@ def _plan(request: Request, stretch: Stretch, branch: bool) -> Plan:
     run_id = plan.record.id if branch else resumes.record.id
     record = RunRecord(id=run_id, stretches=[*resumes.record.stretches, stretch])
     return replace(plan, record=record, resumes=resumes)
-
-
-def new_plan(stretch: Stretch, learner: Learner, choice: LearnerChoice) -> Plan:
-    """A new run of one stretch, into which this writes what the learner is."""
-    code = code_of(choice)
-    stretch.actions, stretch.inputs = learner.spec.actions, tuple(learner.input_names)
-    stretch.code = code and code.file_name
-    own = {
-        "learner": name_of(choice),
-        "learning": {name: float(value) for name, value in learner.settings.items()},
-    }
-    stretch.settings = stretch.settings.model_copy(update=own)
-    return Plan(RunRecord(id=uuid.uuid4().hex, stretches=[stretch]), learner, code)
 
 
 def _go_on_from(stretch: Stretch, run: Run) -> None:

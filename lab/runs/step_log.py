@@ -14,6 +14,7 @@ from .log_rows import read_rows
 
 # From each column's name to its values, one for each step. An empty number is NaN.
 Log = dict[str, NDArray[Any]]
+Mask = NDArray[np.bool_]
 
 ROWS_AT_ONCE = 2000
 WORDS = {"phase": PHASES, "event": EVENTS}
@@ -22,6 +23,15 @@ WORDS = {"phase": PHASES, "event": EVENTS}
 def stack(log: Log, names: Iterable[str]) -> NDArray[np.float64]:
     """These columns side by side, with one row for each step."""
     return np.column_stack([log[name] for name in names])
+
+
+def follows_on(log: Log, columns: Columns) -> Mask:
+    """For each step: did it begin where the row above ended, with no pause, fault or gap?"""
+    same_light = stack(log, columns.reading)[1:] == stack(log, columns.next_reading)[:-1]
+    linked = np.zeros(len(log["step"]), dtype=bool)
+    linked[1:] = same_light.all(axis=1) & (np.diff(log["step"]) == 1)
+    # "forgot" may hide a pause that came with it.
+    return linked & ~np.isin(log["event"], ("paused", "forgot"))
 
 
 def read_log(
