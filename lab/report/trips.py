@@ -1,0 +1,76 @@
+"""How long the robot's trips took, for the report and the live page alike."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ..runs.record import RunRecord, Stretch
+from ..runs.step_log import Log
+from .history import place_of
+
+ROWS_AT_ONCE = 50_000
+# A step that is this many seconds late has waited for a person, and counts as a usual one.
+PAUSE_SECONDS = 1.0
+
+
+class Trip(NamedTuple):
+    step: int  # on which it arrived
+    seconds: float | None  # None if a person drove it there
+
+
+class TripTimer:
+    """Times a trip from its first own choice to its arrival, less pauses and driving by hand."""
+
+    def __init__(self) -> None:
+        self.trips: list[Trip] = []
+        self.unfinished = 0.0  # seconds of the trip that is under way
+        self._time = 0.0
+        self._place: object = None
+        self._trips_elsewhere = 0
+
+    def own_seconds_here(self) -> list[float]:
+        """Of the trips that it drove itself, with the latest robot and in the latest room."""
+        trips = self.trips[self._trips_elsewhere :]
+        return [trip.seconds for trip in trips if trip.seconds is not None]
+
+    def overdue(self) -> bool:
+        """Whether the trip under way is already longer than the last few, and so counts."""
+        return self.unfinished > max(self.own_seconds_here()[-3:], default=0)
+
+    def add(self, log: Log, stretch: Stretch) -> None:
+        """Take the next rows, at least one, all of this stretch."""
+        if (place := place_of(stretch)) != self._place:
+            self._place, self.unfinished, self._trips_elsewhere = place, 0.0, len(self.trips)
+        usual = stretch.settings.drive.step_seconds
+        seconds = np.diff(log["time"], prepend=self._time)
+        waited = (seconds > usual + PAUSE_SECONDS) | (seconds <= 0) | (log["event"] == "paused")
+        seconds[waited] = usual
+        by_hand, arrived = log["phase"] == "manual", log["event"] == "arrived"
+        choices = np.cumsum(np.isfinite(log["action"]) & ~by_hand) + (self.unfinished > 0)
+        at_last_arrival = np.maximum.accumulate(np.r_[0, (choices * arrived)[:-1]])
+        driven = self.unfinished + np.cumsum(seconds * ((choices > at_last_arrival) & ~by_hand))
+        rows = np.flatnonzero(arrived)
+        lengths = np.diff(np.r_[0, driven[rows], driven[-1]]).round(3).tolist()
+        self.trips += [
+            Trip(int(log["step"][row]), None if by_hand[row] else length)
+            for row, length in zip(rows, lengths, strict=False)
+        ]
+        self._time, self.unfinished = log["time"][-1], lengths[-1]
+
+
+def timed_trips(record: RunRecord, timeline: Log) -> TripTimer:
+    timer = TripTimer()
+    for part, stretch in in_parts(record, timeline):
+        timer.add(part, stretch)
+    return timer
+
+
+def in_parts(record: RunRecord, log: Log) -> Iterator[tuple[Log, Stretch]]:
+    """The log in order, in parts that are small in memory and lie within one stretch."""
+    firsts = [stretch.first_step for stretch in record.stretches[1:]]
+    edges = [0, *np.searchsorted(log["step"], firsts, side="right").tolist(), len(log["step"])]
+    for stretch, start, end in zip(record.stretches, edges, edges[1:], strict=False):
+        for row in range(start, end, ROWS_AT_ONCE):
+            rows = slice(row, min(row + ROWS_AT_ONCE, end))
+            yield {name: values[rows] for name, values in log.items()}, stretch

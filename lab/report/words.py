@@ -1,0 +1,106 @@
+"""A run's robot, learner and settings as text, and the terms that the pages explain."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import PureWindowsPath
+from typing import Any
+
+from ...agent import learner_class
+from ...agent.baselines import Baseline
+from ..learners import is_built_in
+from ..runs.record import Stretch
+
+NOT_SET = "\N{EN DASH}"
+TERMS = {
+    "Step": "In one step the robot reads its light sensors, chooses an action and moves.",
+    "Reading": "A reading is how bright a sensor finds the light, from 0 to 100.",
+    "Weights": "The learner turns its readings into inputs. An action's Q-value is the sum of each "
+    "input times its weight, and the action with the highest one is the best guess. So a large "
+    "weight speaks for its action when that input is positive.",
+    "Exploring": "The learner tries an action to find out what it does, whether or not it seems "
+    "best.",
+    "Reward": "The reward is the number that says how good a step was. The learner learns to "
+    "collect more of it. Surprise is how far its predictions were off.",
+    "Update": "The prediction is the Q-value that an action had, and the target is what it then "
+    "earned. Each weight moves by the step size, times their difference, times its input.",
+    "Trip": "A trip lasts until the robot judges from the light that it has arrived. The way out "
+    "to the next start, pauses and driving by hand are not counted.",
+}
+
+
+def terms_of(stretch: Stretch) -> list[tuple[str, str]]:
+    # A student's subclass would inherit the explanations of the very parts that it replaces.
+    kind = _built_in_class(stretch)
+    meanings = getattr(kind, "INPUT_HELP", {})
+    terms = TERMS | {"Reward": f"{TERMS['Reward']} {getattr(kind, 'REWARD_HELP', '')}".strip()}
+    inputs = [(f"The input “{one}”", meanings[one]) for one in stretch.inputs if one in meanings]
+    return [*terms.items(), *inputs]
+
+
+def learner_name(stretch: Stretch) -> str:
+    # A Windows path splits at both kinds of slash. The class need not see a home folder.
+    return PureWindowsPath(stretch.settings.learner).name
+
+
+def learns(stretch: Stretch) -> bool:
+    return stretch.mode == "learn" and not issubclass(_built_in_class(stretch), Baseline)
+
+
+def _built_in_class(stretch: Stretch) -> type:
+    name = stretch.settings.learner.lower()
+    return learner_class(name) if is_built_in(name) else object
+
+
+def robot_in_words(stretch: Stretch) -> str:
+    robot = stretch.settings.robot
+    if stretch.room is None:
+        return "the robot " + (f"{stretch.brick_name} ({robot})" if stretch.brick_name else robot)
+    kind = "a virtual brick" if robot.lower().startswith("virtual") else "a simulated robot"
+    return f"{kind} in {room_in_words(stretch.room_name)}"
+
+
+def room_in_words(name: str) -> str:
+    """A room that has no name of its own is described, as in "the run's own room"."""
+    return name if name.startswith("the ") else f"the room {name}"
+
+
+def in_seconds(seconds: float) -> str:
+    return f"{seconds:,.{1 if seconds < 10 else 0}f} s"
+
+
+def times(count: int) -> str:
+    return {1: "once", 2: "twice"}.get(count, f"{count:,} times")
+
+
+def shown_settings(stretch: Stretch, with_room: bool = False) -> dict[str, str]:
+    """Everything that shapes a stretch except its length, by the names that `--set` takes."""
+    table = stretch.settings.model_dump(mode="json", exclude={"steps"})
+    if with_room and (room := stretch.room_at()):
+        table["room"] = room.model_dump(mode="json")
+    shown = dict(_flattened(table)) | {"learner": learner_name(stretch)}
+    shown["room"] = stretch.room_name or NOT_SET
+    shown["inputs"] = ", ".join(stretch.inputs)
+    for number, (name, wheels) in enumerate(stretch.actions, 1):
+        shown[f"action {number}"] = f"{name} ({_text(wheels)})"
+    shown["code"] = stretch.code.partition("-")[0] if stretch.code else NOT_SET
+    return shown
+
+
+def differences(tables: Sequence[Mapping[str, str]]) -> dict[str, list[str]]:
+    """For each name whose value is not the same in all tables, its value in each."""
+    names = dict.fromkeys(name for table in tables for name in table)
+    rows = {name: [table.get(name, NOT_SET) for table in tables] for name in names}
+    return {name: values for name, values in rows.items() if len(set(values)) > 1}
+
+
+def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for name, value in table.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{name}.")
+        elif value is not None:
+            yield prefix + name, _text(value)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return ", ".join(map(_text, value))
+    return f"{value:.10g}" if isinstance(value, float) else str(value)
