@@ -1,9 +1,11 @@
-"""What this computer remembers of each robot: its calibration, and which address led to it."""
+"""What this computer remembers of each robot: its calibration, direction and address."""
 
 import hashlib
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Literal
 
 from platformdirs import user_data_path
 from pydantic_core import to_json
@@ -15,7 +17,7 @@ from ...robot.interface import Brick, RobotError
 from ...robot.run_folder import StorageError, write_json
 from ...sim.room import Room
 from .. import backends
-from ..files import user_path
+from ..files import Model, user_path
 from ..runs.folder import read_stored
 from ..runs.record import Stored, Stretch
 
@@ -26,12 +28,18 @@ FIRST_ROOM_KEYS = (
     *("sensor_gains", "sensor_offsets", "sensor_spread", "noise", "delay", "wheel_diameter"),
     *("track", "motor_gains", "motor_spread", "slip", "lag", "wiring"),
 )
+Signs = tuple[Literal[1, -1], Literal[1, -1]]
 
 
 class SavedCalibration(Stored):
     robot: str
     wiring: Wiring
     calibration: Calibration
+
+
+class SavedDirection(Stored):
+    # By the left and the right motor's port, such as "BC".
+    motor_signs: dict[str, Signs] = {}
 
 
 class SavedAddress(Stored):
@@ -66,13 +74,7 @@ def calibration_path(stretch: Stretch) -> Path:
 
 
 def load_calibration(stretch: Stretch) -> SavedCalibration | None:
-    path = calibration_path(stretch)
-    try:
-        return read_stored(SavedCalibration, path) if path.exists() else None
-    except BadInputError as error:
-        raise BadInputError(
-            f"{error}\nDelete that file, or run `lightseeker calibrate --forget` for this robot."
-        ) from error
+    return _load(SavedCalibration, calibration_path(stretch))
 
 
 def save_calibration(stretch: Stretch, calibration: Calibration) -> Path:
@@ -82,6 +84,29 @@ def save_calibration(stretch: Stretch, calibration: Calibration) -> Path:
         SavedCalibration(robot=settings.robot, wiring=settings.wiring, calibration=calibration),
     )
     return path
+
+
+def load_direction(stretch: Stretch, motors: Sequence[str]) -> Signs | None:
+    """The signs with which this brick was seen to drive forward on these ports."""
+    saved = _load(SavedDirection, _direction_path(stretch)) or SavedDirection()
+    ports = "".join(motors)
+    return saved.motor_signs.get(ports) or saved.motor_signs.get(ports[::-1], ())[::-1] or None
+
+
+def save_direction(stretch: Stretch) -> None:
+    path, wiring = _direction_path(stretch), stretch.settings.wiring
+    saved, ports = _load(SavedDirection, path) or SavedDirection(), "".join(wiring.motors)
+    saved.motor_signs.pop(ports[::-1], None)
+    _save(path, SavedDirection(motor_signs=saved.motor_signs | {ports: wiring.motor_signs}))
+
+
+def forget_direction(stretch: Stretch) -> None:
+    _direction_path(stretch).unlink(missing_ok=True)
+
+
+def _direction_path(stretch: Stretch) -> Path:
+    calibration = calibration_path(stretch)
+    return calibration.parent.with_name("directions") / calibration.name
 
 
 def confirm_brick(robot: str, brick: Brick, accept_another: bool) -> None:
@@ -119,6 +144,15 @@ def _path(folder: str, label: str, identity: str = "") -> Path:
     home = os.environ.get("LIGHTSEEKER_HOME") or user_data_path("lightseeker", appauthor=False)
     name = re.sub("[^a-z0-9]+", "-", label)[:60]
     return user_path(home) / folder / f"{name}-{digest}.json"
+
+
+def _load(model: type[Model], path: Path) -> Model | None:
+    try:
+        return read_stored(model, path) if path.exists() else None
+    except BadInputError as error:
+        raise BadInputError(
+            f"{error}\nDelete that file, or run `lightseeker calibrate --forget` for this robot."
+        ) from error
 
 
 def _save(path: Path, content: Stored) -> None:
