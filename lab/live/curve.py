@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ..report.run_marks import Mark, logged_marks
-from ..report.run_trips import TripTimer, in_parts
+from ..report.history import Mark, logged_marks
+from ..report.trips import TripTimer, in_parts
 from ..runs.record import Stretch
 from ..runs.run import Run
 from ..runs.step_log import Log, stack

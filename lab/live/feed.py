@@ -10,7 +10,7 @@ import numpy as np
 
 from ...robot.record import Step
 from ...robot.watcher import Watcher
-from ..report.run_marks import all_marks
+from ..report.history import all_marks
 from ..runs.plan import Plan
 from ..runs.step_log import Log
 from .curve import Curve

@@ -9,8 +9,9 @@ from jinja2 import Template
 
 from ...robot.record import POSE_COLUMNS
 from ...sim.scenery import describe_room
-from ..report.run_settings import by_place, learner_name, learns, sensor_angles
-from ..report.run_words import terms_of
+from ..report.history import by_place
+from ..report.run_settings import sensor_angles
+from ..report.words import learner_name, learns, terms_of
 from ..runs.record import Stretch
 
 SPEEDS = (0.25, 1, 4, 16)

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from ...agent.errors import BadInputError
 from ...robot.run_folder import write_atomically
 from ...sim.scenery import walker_at
-from ..report.run_marks import all_marks
-from ..report.run_result import result_of_run, scores_of, usable_learner
+from ..report.history import all_marks
+from ..report.verdict import verdict_of
 from ..runs.run import Run
 from ..runs.step_log import WORDS, Log
 from . import page
@@ -40,7 +40,6 @@ def write_replay(run: Run, path: Path) -> int:
     names += [name for group in shown["groups"].values() for name in group]
     stride = 1 + len(steps) * len(set(names)) // MOST_NUMBERS_READ
     log = run.read_log(names, _clips(len(steps), stride))
-    scores = scores_of(run, usable_learner(run, use_own=False), log)
     _add_walker(run, log)
     posed = set(run.stretch_numbers(log["step"][np.isfinite(log["x"])]).tolist())
     for number, stretch in enumerate(shown["stretches"]):
@@ -53,7 +52,7 @@ def write_replay(run: Run, path: Path) -> int:
         "curve": curve.for_page(),
         "trips": curve.timer.trips,
         "marks": marks,
-        "result": result_of_run(run, curve.timer, scores),
+        "result": verdict_of(run).sentence,
     }
     write_atomically(str(path), page.render("replay.js", shown))
     return int(recording["count"])

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lightseeker.lab.live import replay
-from lightseeker.lab.report.run import report_of
+from lightseeker.lab.report.verdict import verdict_of
 from lightseeker.lab.runs.folder import open_run
 from lightseeker.lab.runs.step_log import stack
 from lightseeker.robot.record import PHASES, Step
@@ -36,7 +36,7 @@ def test_the_scrubber_shows_what_the_log_holds_and_the_run_plays_on(page, number
     run = learned(steps=1000, robot="sim:lamp")
     log, columns = run.log, run.columns
     play(page, run)
-    expect(page.locator("#notice")).to_have_text(report_of(run)[1].splitlines()[0])
+    expect(page.locator("#notice")).to_have_text(verdict_of(run).sentence)
     for place in np.flatnonzero(log["age"] > 0)[[-1, 0, 200]].tolist():
         scrub_to(page, place)
         logged = stack(log, (*columns.reading, *columns.values, *columns.weights, "reward"))[place]
