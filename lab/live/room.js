@@ -1,16 +1,27 @@
-// The simulated room from above, with what moves in it: the robot, the lamp and a passer-by.
+// Paints the simulated room from the layers of sim/scenery.py, and moves the ones that move.
 
 import { Camera } from "camera.js";
 import { byId, clamp, draw, fitToPanel, run, set, shorten } from "dom.js";
-import * as scenery from "scenery.js";
 
-const { METRE, place } = scenery;
+const METRE = 190; // in the drawing's units
 const FADES = [0.25, 0.45, 0.7, 1];
 const KINDS = ["manoeuvre", "best", "explored", "manual"];
-const FRAME = 11;
+const FRAME = 22; // around the view. Captions stand in it, so they never cover anything
 const TITLE = 30;
 const WIDEST_WHOLE_ROOM = 6.5; // metres
-const SMALLEST_SCALE = 0.5; // of the robot and the lamp, so that the back row can see them
+const SMALLEST_SCALE = 0.7; // of the robot and the lamp, so that the back row can see them
+
+const place = (x, y) => [x * METRE, -y * METRE].map((units) => Number(units.toFixed(1)));
+const movedTo = (x, y) => `translate(${place(x, y).map((units) => `${units}px`)})`;
+
+function paint(parent, shapes, id) {
+  const layer = draw(parent, "g", id && { id });
+  for (const [kind, corners, fill, opacity] of shapes) {
+    const points = corners.map((corner) => place(...corner)).join(" ");
+    draw(layer, "polygon", { class: kind, points, fill, opacity });
+  }
+  return layer;
+}
 
 export class RoomView {
   svg = byId("room");
@@ -25,41 +36,45 @@ export class RoomView {
   }
 
   #build(room, width, height) {
+    const { layers } = room;
     this.#drawn = { room, width, height };
     this.svg.replaceChildren();
     const title = { x: 14, y: 18, class: "heading" };
     shorten(draw(this.svg, "text", title, `Simulated: ${room.name}`), width - 130);
-    const outer = { x: 8, y: TITLE + 2, width: width - 16, height: height - TITLE - 2 };
-    const picture = draw(this.svg, "svg", outer);
-    scenery.drawSurroundings(picture, room.surroundings, outer.width, outer.height);
-    byId("room-panel").querySelector("li.around").hidden = !room.surroundings.length;
-    const edge = room.surroundings.length ? FRAME : 0;
-    const [w, h] = [outer.width - 2 * edge, outer.height - 2 * edge];
-    const viewBox = `${-w / 2} ${-h / 2} ${w} ${h}`;
-    const inner = draw(picture, "svg", { x: edge, y: edge, width: w, height: h, viewBox });
-    draw(inner, "rect", { x: -w / 2, y: -h / 2, width: w, height: h, class: "outside" });
-    this.view = { width: w, height: h };
+    byId("room-panel").querySelector("li.around").hidden = !layers.around.length;
 
     // The view follows the robot, unless there are things in the room that it would leave out.
     const fits = Math.max(room.width, room.depth) <= WIDEST_WHOLE_ROOM;
-    const whole = fits && !(this.#zoomed ?? !(room.furniture.length || room.walker));
+    const busy = layers.things.some(([kind]) => ["furniture", "person"].includes(kind));
+    const whole = fits && !(this.#zoomed ?? !busy);
     set(byId("zoom"), { "aria-pressed": !whole }).hidden = !fits;
-    const scale = whole ? Math.min((w - 12) / room.width, (h - 12) / room.depth) / METRE : 1;
+    const outer = [width - 16, height - TITLE - 2];
+    const edge = layers.around.length ? FRAME : 0;
+    const [w, h] = outer.map((length) => length - 2 * edge);
+    const scale = whole ? Math.min(w / room.width, h / room.depth) / METRE : 1;
+    this.view = whole ? [room.width, room.depth].map((metres) => metres * METRE * scale) : [w, h];
     this.camera = whole ? null : new Camera();
-    this.enlarged = Math.max(1, SMALLEST_SCALE / scale);
-    const style = `transform: scale(${scale}); --enlarged: ${this.enlarged}`;
-    this.world = draw(inner, "g", { id: "world", style });
-    this.farWindows = draw(inner, "g");
-    const { floor, glow } = scenery.drawFloor(this.world, room);
-    this.glow = glow;
-    scenery.drawFurnishings(floor, this.world, room, 1 / scale);
+
+    const picture = centred(this.svg, width / 2, TITLE + 2 + outer[1] / 2, outer);
+    paint(picture, layers.around);
+    const inner = centred(picture, 0, 0, this.view);
+    draw(inner, "rect", { x: "-50%", y: "-50%", width: "100%", height: "100%", class: "outside" });
+    this.world = draw(inner, "g", { id: "world" });
+    this.captions = draw(picture, "g", { id: "captions" });
+    const walls = paint(this.world, layers.floor).firstChild.getAttribute("points");
+    draw(draw(this.world, "clipPath", { id: "walls" }), "polygon", { points: walls });
+    const inside = draw(this.world, "g", { "clip-path": "url(#walls)" });
+    this.glow = paint(inside, layers.glow);
+    paint(inside, layers.things);
     this.trails = FADES.map((opacity) =>
-      KINDS.map((kind) => draw(floor, "path", { class: `trail ${kind}`, opacity })),
+      KINDS.map((kind) => draw(inside, "path", { class: `trail ${kind}`, opacity })),
     );
-    this.walker = room.walker && drawWalker(this.world, room.walker);
-    this.lamp = drawLamp(this.world);
+    this.lamp = paint(this.world, layers.lamp, "lamp");
     this.robot = draw(this.world, "g", { id: "robot" });
-    this.beams = drawRobot(this.robot, room);
+    this.beams = [...paint(this.robot, layers.beams).children];
+    paint(this.robot, layers.robot);
+    this.walker = paint(this.world, layers.walker, "walker");
+    this.#look(0, 0, scale);
   }
 
   show(room, pose, walker, steps) {
@@ -68,13 +83,15 @@ export class RoomView {
     if (room !== drawn.room || width !== drawn.width || height !== drawn.height)
       this.#build(room, width, height);
     const [x, y, heading, ...lamp] = pose;
+    if (this.camera && !this.#held)
+      this.#follow([pose, lamp, ...steps.flatMap((step) => (step.pose ? [step.pose] : []))]);
     this.#showLamp(this.#held ?? lamp);
     // The shorter way round, so that the drawing does not spin back at half a turn.
     const turn = heading - this.#heading;
     this.#heading += Math.atan2(Math.sin(turn), Math.cos(turn));
     const turned = `rotate(${-this.#heading}rad) scale(${this.enlarged})`;
     this.robot.style.transform = `${movedTo(x, y)} ${turned}`;
-    if (this.walker && walker) this.walker.style.transform = movedTo(...walker);
+    if (walker) this.walker.style.transform = movedTo(...walker);
     const latest = steps.at(-1);
     set(this.robot, { class: latest?.kind ?? "" });
     this.beams.forEach((beam, index) => {
@@ -82,8 +99,6 @@ export class RoomView {
       set(beam, { opacity: 0.12 + 0.75 * Math.sqrt(level) });
     });
     this.#showTrail(steps);
-    if (this.camera && !this.#held)
-      this.#frame([pose, lamp, ...steps.flatMap((step) => (step.pose ? [step.pose] : []))]);
   }
 
   // While the lamp is dragged, it stays under the pointer and the view stands still.
@@ -98,14 +113,34 @@ export class RoomView {
     return [x / METRE, -y / METRE];
   }
 
-  #frame(points) {
+  #follow(points) {
     const { camera } = this;
     this.world.classList.toggle("gliding", camera.size > 0);
     camera.follow(points);
-    const scale = Math.min(this.view.width, this.view.height) / camera.size / METRE;
-    const inView = ([x, y]) => place(x - camera.x, y - camera.y).map((units) => units * scale);
-    scenery.drawFarWindows(this.farWindows, this.#drawn.room.windows, inView, this.view);
-    this.world.style.transform = `scale(${scale}) ${movedTo(-camera.x, -camera.y)}`;
+    this.#look(camera.x, camera.y, Math.min(...this.view) / camera.size / METRE);
+  }
+
+  // Each window is named in the frame, on its wall's side and as near to it as the frame goes.
+  #look(x, y, scale) {
+    this.enlarged = Math.max(1, SMALLEST_SCALE / scale);
+    this.world.style.transform = `scale(${scale}) ${movedTo(-x, -y)}`;
+    this.world.style.setProperty("--enlarged", this.enlarged);
+    this.captions.replaceChildren();
+    for (const [kind, corners, , , label] of this.#drawn.room.layers.things) {
+      if (kind !== "window") continue;
+      const middle = [0, 1].map((axis) => (corners[0][axis] + corners[2][axis]) / 2);
+      const upright = Math.abs(middle[0]) > this.#drawn.room.width / 2 - 0.01;
+      const half = 8 + 4.4 * label.length;
+      const at = place(middle[0] - x, middle[1] - y).map((units, axis) => {
+        const reach = this.view[axis] / 2;
+        if (upright === Boolean(axis)) return clamp(units * scale, half - reach, reach - half);
+        return Math.sign(place(...middle)[axis]) * (reach + FRAME / 2);
+      });
+      const transform = `translate(${at}) rotate(${upright ? -90 : 0})`;
+      const caption = draw(this.captions, "g", { transform, class: "caption" });
+      draw(caption, "rect", { x: -half, y: -FRAME / 2, width: 2 * half, height: FRAME, rx: 5 });
+      draw(caption, "text", { class: "middle" }, label);
+    }
   }
 
   #showLamp([x, y]) {
@@ -130,42 +165,8 @@ export class RoomView {
   }
 }
 
-const movedTo = (x, y) => `translate(${place(x, y).map((units) => `${units}px`)})`;
-
-function drawLamp(parent) {
-  const lamp = draw(parent, "g", { id: "lamp" });
-  for (let angle = 0; angle < 360; angle += 45) {
-    draw(lamp, "path", { d: "M17 0h6", class: "rays", transform: `rotate(${angle})` });
-  }
-  draw(lamp, "circle", { r: 10.5, class: "bulb" });
-  return lamp;
-}
-
-// Head and shoulders from above, across the way that they walk.
-function drawWalker(parent, { start, end, radius }) {
-  const walker = draw(parent, "g", { id: "walker" });
-  const degrees = (-180 / Math.PI) * Math.atan2(end[1] - start[1], end[0] - start[0]);
-  const size = radius * METRE;
-  draw(walker, "title", {}, "Someone walking past");
-  draw(walker, "ellipse", { rx: 0.55 * size, ry: size, transform: `rotate(${degrees})` });
-  draw(walker, "circle", { r: 0.5 * size });
-  return walker;
-}
-
-// The axle is at the origin. Returns the sensors' beams.
-function drawRobot(robot, room) {
-  const half = (room.field_of_view * Math.PI) / 360;
-  const [x, y] = [42 * Math.cos(half), 42 * Math.sin(half)];
-  const beams = room.sensor_angles.map((angle) =>
-    draw(robot, "path", {
-      d: `M0 0L${x} ${-y}A42 42 0 0 1 ${x} ${y}Z`,
-      class: "beam",
-      transform: `translate(${room.sensor_ahead * METRE} 0) rotate(${-angle})`,
-    }),
-  );
-  for (const y of [-21, 13])
-    draw(robot, "rect", { x: -10, y, width: 20, height: 8, rx: 3, class: "wheel" });
-  draw(robot, "rect", { x: -18, y: -13, width: 33, height: 26, rx: 7, class: "body" });
-  draw(robot, "path", { d: "M10 0L-10-8L-5 0L-10 8Z", class: "nose" });
-  return beams;
+// A drawing within a drawing, with its origin in its middle. It cuts off what lies outside it.
+function centred(parent, x, y, [width, height]) {
+  const viewBox = `${-width / 2} ${-height / 2} ${width} ${height}`;
+  return draw(parent, "svg", { x: x - width / 2, y: y - height / 2, width, height, viewBox });
 }
