@@ -19,7 +19,7 @@ from .room_light import far_light
 
 COLOURS = {
     "night": "#27324d",
-    "around": "#d9f1ff",
+    "around": "#b5cbdb",
     "wall": "#505c75",
     "window": "#1f9bd6",
     "floor": "#b4bbcb",
@@ -125,12 +125,12 @@ def _around(room: Room) -> Iterator[Shape]:
         light = room.window * np.cos(directions - math.radians(room.window_direction)).clip(0)
     if not light.any():
         return
-    reach = 100 * max(room.width, room.depth)
-    yield _shape("night", _box(0, reach, reach))
-    wedge = np.r_[0, _arc(reach, 10)[[0, -1]]]
+    wedge = np.r_[0, _arc(100 * max(room.width, room.depth), 11)[[0, -1]]]
+    dark, bright = (np.array(list(bytes.fromhex(COLOURS[end][1:]))) for end in ("night", "around"))
     for direction, share in zip(directions, light / light.max(), strict=True):
+        colour = "#" + (dark + share * (bright - dark)).astype(np.uint8).tobytes().hex()
         label = "light from afar, paler where brighter" if share == 1 else ""
-        yield _shape("around", wedge * np.exp(1j * direction), 0.8 * share, label)
+        yield _shape("around", wedge * np.exp(1j * direction), 1, label)._replace(colour=colour)
 
 
 def _floor(room: Room) -> Iterator[Shape]:

@@ -66,7 +66,7 @@ def draw_room(axes: Axes, room: Room, sensors: int, pose: Sequence[float]) -> No
     for name, shapes in placed(layers(room, sensors), pose).items():
         colours = [to_rgba(shape.colour, shape.opacity) for shape in shapes]
         polygons = PolyCollection([shape.points for shape in shapes], facecolors=colours, lw=0)
-        polygons.set_zorder(3 if name in ("lamp", "beams", "robot") else 0)
+        polygons.set(snap=False, zorder=3 if name in ("lamp", "beams", "robot") else 0)
         axes.add_collection(polygons, autolim=False)
         if name != "around":
             polygons.set_clip_path(walls)
