@@ -14,8 +14,8 @@ export function draw(parent, tag, attributes = {}, text = "") {
   return parent.appendChild(set(element, attributes));
 }
 
-export function add(parent, tag) {
-  return parent.appendChild(document.createElement(tag));
+export function add(parent, tag, text = "") {
+  return parent.appendChild(Object.assign(document.createElement(tag), { textContent: text }));
 }
 
 // A drawing's units are sixteenths of a rem, so its text is as large as the text around it.

@@ -21,30 +21,31 @@ class Feed(Watcher):
     def __init__(self, plan: Plan) -> None:
         self.state: dict[str, bool] = {}  # as the loop last reported it, and empty until then
         self.notice = ""
+        self.number, self.time = plan.stretch.first_step, plan.stretch.first_time
         self._plan, self._columns = plan, plan.stretch.columns()
         self._curve = Curve.of(plan.resumes) if plan.resumes else Curve()
         self._recent: deque[Step] = deque(maxlen=RECENT_STEPS)
         self._not_in_curve: list[Step] = []
-        # The learner's weights while no step shows them: at the start, and after Forget or Undo.
+        # The learner's weights while no step shows them: at the start, and after a person's change.
         self.fresh_weights: list[float] | None = _flat(plan.learner.weights)
-        self._replaced: deque[list[float]] = deque(maxlen=2)
         self._lock = threading.Lock()  # never held for a send
 
     def on_step(self, step: Step) -> None:
         with self._lock:
-            self.fresh_weights = None
+            self.number, self.time, self.fresh_weights = step.number, step.time, None
             self._recent.append(step)
             self._not_in_curve.append(step)
             if len(self._not_in_curve) >= RECENT_STEPS:
                 self._extend_curve()
 
-    def on_forget(self, saved: dict[str, Any]) -> None:
-        self._replaced.append(_flat(saved["weights"]))
-        self.fresh_weights = _flat(self._plan.learner.untrained().weights)
+    def on_save(self, saved: dict[str, Any]) -> None:
+        if saved["steps"] == self.number:  # else the step that made these weights is yet to come
+            weights, shown = _flat(saved["weights"]), self._recent and self._recent[-1].weights
+            # The steps of a brick that runs the loop itself come with five digits.
+            is_shown = shown and np.allclose(weights, shown, rtol=1e-4, atol=0)
+            self.fresh_weights = None if is_shown or not weights else weights
 
     def on_state(self, state: dict[str, bool]) -> None:
-        if self.state.get("can_undo") and not state["can_undo"]:
-            self.fresh_weights = self._replaced[0]
         self.state = state
 
     def on_notice(self, message: str) -> None:
@@ -53,7 +54,7 @@ class Feed(Watcher):
     def since(self, number: int) -> tuple[int, dict[str, Any]]:
         """The latest step's number, and what a page lacks that has seen step `number`."""
         with self._lock:
-            latest = self._recent[-1].number if self._recent else self._plan.stretch.first_step
+            latest = self.number
             if latest == number:
                 return latest, {}
             self._extend_curve()

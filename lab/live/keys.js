@@ -1,6 +1,7 @@
 // Driving by keyboard. The robot moves only while a key is down and this page keeps saying so.
 
 import { run } from "dom.js";
+import { send } from "socket.js";
 
 const RENEW_MILLISECONDS = 80;
 const held = new Map(); // from each key's place on the keyboard to what it says
@@ -25,7 +26,7 @@ function nearestAction(left, right) {
   return best > 0.5 ? likeness.indexOf(best) : null;
 }
 
-export function driveByKeys(isDriving, send) {
+export function driveByKeys(isDriving) {
   const renew = () => isDriving() && send("drive", { action: action() });
   addEventListener("keydown", (event) => {
     // With the Command key down, macOS never reports that the other key came up.

@@ -1,6 +1,7 @@
 // Moves the simulated lamp, by pointer or by keyboard.
 
 import { clamp, onKey, run, set } from "dom.js";
+import { send } from "socket.js";
 import { room } from "view.js";
 
 const METRES_A_PRESS = 0.1;
@@ -13,13 +14,13 @@ export class LampMover {
   #reported = null;
   #enabled = false;
 
-  constructor(send, arrowsAreFree) {
+  constructor(arrowsAreFree) {
     const { svg } = room;
     const { width, depth } = run.stretches[0].room;
     const move = (x, y) => {
       this.#place = [clamp(x, -width / 2, width / 2), clamp(y, -depth / 2, depth / 2)];
       this.#movedAt = performance.now();
-      send(...this.#place);
+      send("lamp", { x: this.#place[0], y: this.#place[1] });
       return this.#place;
     };
     // Pressing anywhere on the floor brings the lamp there, which is easy on a whiteboard too.

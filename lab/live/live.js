@@ -2,10 +2,10 @@
 
 import { toCurve } from "curve.js";
 import { byId, focusedButton, onButton, onKey, run, set, write } from "dom.js";
-import { offerForgetting, showUndo, stopAsking } from "forget.js";
 import { driveByKeys } from "keys.js";
 import { LampMover } from "lamp.js";
-import { notify, setUsualNotice } from "notice.js";
+import { ask, notify, setUsualNotice } from "notice.js";
+import { listen, send } from "socket.js";
 import { toStep } from "step.js";
 import { onSpeed, show, showSpeed } from "view.js";
 
@@ -27,15 +27,6 @@ let trips = [];
 let curve = null;
 let status = {};
 
-const socket = new WebSocket(`ws://${location.host}${location.pathname}socket`);
-socket.onmessage = (message) => receive(JSON.parse(message.data));
-socket.onclose = () =>
-  status.ending || receive({ status: { ...status, ending: { how: "lost", text: LOST } } });
-
-function send(command, details) {
-  if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ command, ...details }));
-}
-
 const standing = () => Boolean(status.paused && !status.by_hand);
 const ready = () => standing() && !steps.length;
 
@@ -48,7 +39,7 @@ function parse(row) {
 }
 
 function receive(news) {
-  const before = curve ? status : news.status;
+  const before = { swapped: news.status.swapped, ...status };
   status = news.status;
   if (news.curve) {
     steps = [...steps, ...news.rows.map(parse)].slice(-run.recentSteps);
@@ -64,17 +55,14 @@ function receive(news) {
     show({ steps, curve, trips, marks, freshWeights, pose, walker, still, headline: headline() });
 }
 
-function announce(text, milliseconds) {
-  stopAsking();
-  notify(text, milliseconds);
-}
-
 function announceChanges(before) {
   setUsualNotice(status.driving ? KEYS : stretch.room ? LAMP : "");
   if (status.swapped !== before.swapped)
-    announce(status.swapped ? SWAPPED : "The cables are back as they were.");
-  if (status.notice !== before.notice) announce(status.notice, 15000);
-  if (status.ending) announce(status.ending.text, Infinity);
+    notify(status.swapped ? SWAPPED : "The cables are the right way round again.");
+  if (status.notice !== before.notice) notify(status.notice, 15000);
+  if (status.ending) notify(status.ending.text, Infinity);
+  if (String(status.question) !== String(before.question) || status.ending)
+    ask(status.question?.[0], status.question?.[1], (answer) => send("answer", { answer }));
 }
 
 function headline() {
@@ -94,7 +82,7 @@ function showControls() {
   for (const [id, on] of Object.entries(switches))
     if (byId(id)) set(byId(id), { "aria-pressed": on ?? true });
   showSpeed(status.speed);
-  showUndo(status.can_undo && !status.ending);
+  byId("undo").hidden = !status.can_undo || Boolean(status.ending);
   if (status.ending)
     for (const button of document.querySelectorAll("button:not(#theme, #help, #zoom)"))
       button.disabled = true;
@@ -110,12 +98,20 @@ function showSpaceHint() {
   byId("stop").classList.toggle("not-on-space", spaceButton() !== byId("stop"));
 }
 
-const lampMover =
-  stretch.room &&
-  new LampMover(
-    (x, y) => send("lamp", { x, y }),
-    () => !status.driving,
-  );
+// The answer is on another button, so that a double click or a held key is not one.
+function askToForget() {
+  ask("Forget everything that it has learned?", ["Keep it", "Yes, forget"], (answer) => {
+    ask();
+    if (answer === "Keep it") return;
+    send("forget");
+    notify("It has forgotten everything.");
+  });
+}
+
+const lampMover = stretch.room && new LampMover(() => !status.driving);
+listen(receive, () => {
+  if (!status.ending) receive({ status: { ...status, ending: { how: "lost", text: LOST } } });
+});
 onKey(" ", (event) => event.repeat || spaceButton().click());
 for (const change of ["focusin", "focusout"]) addEventListener(change, showSpaceHint);
 onButton("stop", null, () => send("stop"));
@@ -124,6 +120,11 @@ onButton("single", "s", () => send("step"));
 onButton("explore", "e", () => send(status.exploring ? "exploit" : "explore"));
 onButton("drive", "d", () => send(status.driving ? "release" : "take"));
 onButton("swap", null, () => send("swap"));
-offerForgetting(send);
+onButton("forget", null, askToForget);
+onButton("undo", null, (event) => {
+  if (event.detail > 1) return; // this button appears where "Yes, forget" was just clicked
+  send("undo forget");
+  notify("It has the weights from before the last Forget again.");
+});
 onSpeed((speed) => send("speed", { speed }));
-driveByKeys(() => status.driving, send);
+driveByKeys(() => status.driving);

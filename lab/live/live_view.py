@@ -1,158 +1,137 @@
-"""The live page for as long as a run lasts."""
+"""The live page of one run: what it is told, and what it may do."""
 
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+import uuid
+from collections.abc import Iterator, Sequence
+from math import inf
 from typing import Any
 
-from ...agent.errors import BadInputError, LightseekerError
 from ...robot.controls import Controls
 from ...robot.loop import IDLE_SECONDS
 from ...robot.record import Step
-from ...robot.run_folder import StorageError
 from ...sim.scenery import walker_at
 from ..backends.connection import Connection
-from ..runs.folder import REPORT_FILE
-from ..runs.next_step import next_step
 from ..runs.plan import Plan
 from . import page
 from .feed import Feed
-from .page_commands import FASTEST, SLOWEST, PageCommands
-from .server import Server
+from .pacer import Pacer
+from .requests import Answer, Button, Control, Drive, Lamp, Request, Speed
 
-# After a stall, the simulator makes up no more than this, so that it never seems to jump.
-LONGEST_CATCH_UP = 0.05
-
-
-@dataclass(frozen=True)
-class Options:
-    announce: Callable[[str], None]  # is given the page's address
-    port: int = 0
-    speed: float | None = None
-    paused: bool = False
-    # How long the start waits for a page, so that the class sees the first step.
-    wait_seconds: float = 0.0
-    # A run that is paused with no page open ends after this long.
-    patience_seconds: float = float("inf")
+# The robot stands sooner, when the loop's own lease lapses. This frees the keys for good.
+DRIVER_SILENCE = 1.5
+RELOAD_SECONDS = 3.0  # a page that is gone for longer is closed
 
 
 class LiveView(Feed):
-    """The part that runs in the loop's thread: it paces the simulator and changes its room."""
+    """A watcher in the loop's thread, and a screen in the server's."""
 
-    def __init__(self, plan: Plan, connection: Connection, commands: PageCommands) -> None:
+    def __init__(self, plan: Plan, connection: Connection, controls: Controls) -> None:
         super().__init__(plan)
-        self._step_seconds = plan.stretch.settings.drive.step_seconds
-        self._number, self._time = plan.stretch.first_step, plan.stretch.first_time
-        self._ending: dict[str, str] | None = None
-        self._commands = commands
-        self._scene = connection.scene
-        self._paced = not connection.real_time
-        self._pose = self._scene.pose() if self._scene else None
-        self._swapped = False
-        self._due = 0.0
+        self.speed = 1.0
+        self.patience_seconds = inf  # a run that is paused with no page open ends after this long
+        self.ending: dict[str, str] | None = None
+        self._controls, self._pacer = controls, Pacer(connection, controls)
+        self._stretch = stretch = plan.stretch
+        cabled = stretch.room and stretch.room.wiring
+        self._swapped = bool(cabled and cabled.motors == stretch.settings.wiring.motors[::-1])
+        self._driver: object = None  # the tab that has the keys
+        self._driver_heard = self._stepped = time.monotonic()
+        self._seen = -inf
+        self._question: tuple[str, Sequence[str]] | None = None
+        self._answer: str | None = None
+        self.id = uuid.uuid4().hex
+        run = page.describe(plan.record.stretches)
+        run |= {"stretches": run["stretches"][-1:], "lastStep": stretch.last_step}
+        self.html = page.render("live", run | {"id": self.id, "paced": not connection.real_time})
+
+    def wait_for_a_tab(self, seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        while self._seen < 0 and time.monotonic() < deadline and not self._controls.stopping:
+            time.sleep(IDLE_SECONDS)
+
+    def ask(self, question: str, answers: Sequence[str]) -> str | None:
+        """Wait for one of the answers. None if the run is stopped or no page is open."""
+        self._answer, self._question = None, (question, answers)
+        while self._answer not in answers and not self._controls.stopping:
+            if time.monotonic() - self._seen > RELOAD_SECONDS:
+                break
+            time.sleep(IDLE_SECONDS)
+        self._question = None
+        return self._answer if self._answer in answers else None
 
     def on_step(self, step: Step) -> None:
         super().on_step(step)
-        self._number, self._time = step.number, step.time
         # The driver's lease runs on the robot's clock, and nobody steers at 16 times the speed.
-        speed = (
-            self._commands.speed if self._commands.driver is None else min(1, self._commands.speed)
-        )
-        self._pass(self._step_seconds / speed)
+        speed = self.speed if self._driver is None else min(1, self.speed)
+        self._pacer.pass_time(self._stretch.settings.drive.step_seconds / speed)
+        self._stepped = time.monotonic()
 
     def on_idle(self) -> None:
-        self._pass(IDLE_SECONDS)
+        self._pacer.pass_time(IDLE_SECONDS)
+        now = time.monotonic()
+        if self._driver is not None and now - self._driver_heard > DRIVER_SILENCE:
+            self.lose(self._driver)
+        if now - max(self._seen, self._stepped) > self.patience_seconds:
+            self._controls.send("stop")
 
-    def _pass(self, seconds: float) -> None:
-        self._change_room()
-        if self._paced:
-            self._due = max(self._due, time.monotonic() - LONGEST_CATCH_UP) + seconds
-            while (
-                left := self._due - time.monotonic()
-            ) > 0 and not self._commands.controls.stopping:
-                time.sleep(min(left, IDLE_SECONDS))
-                self._change_room()
+    def updates(self, tab: object) -> Iterator[dict[str, Any]]:
+        number, told = -1, None
+        while True:
+            self._seen, status = time.monotonic(), self._status(tab)
+            number, news = self.since(number)
+            yield news | {"status": status} if news or status != told else {}
+            told = status
 
-    def _change_room(self) -> None:
-        if self._scene is None:
-            return
-        if self._commands.lamp_moves:
-            self._scene.move_lamp(*self._commands.lamp_moves.pop())
-        if self._swapped != self._commands.swapped:
-            self._swapped = not self._swapped
-            self._scene.swap_motor_cables()
-        self._pose = self._scene.pose()
-
-    def status(self) -> dict[str, Any]:
-        commands, pose = self._commands, self._pose
-        # Until a slow brick has started, nothing moves the lamp, so show where it will be.
-        if pose and (moves := list(commands.lamp_moves)):
-            pose = (*pose[:3], *moves[0])
+    def _status(self, tab: object) -> dict[str, Any]:
+        pose, room = self._pacer.pose, self._stretch.room
         return self.state | {
             "started": bool(self.state),
-            "speed": commands.speed,
-            "swapped": commands.swapped,
+            "driving": self._driver is tab,
+            "speed": self.speed,
+            "swapped": self._swapped,
             "freshWeights": self.fresh_weights,
             "pose": pose and [round(float(number), 3) for number in pose],
-            "walker": self._scene and walker_at(self._scene.room, self._time),
+            "walker": room and walker_at(room, self.time),
             "marks": self.marks(),
             "notice": self.notice,
-            "ending": self._ending,
+            "question": self._question,
+            "ending": self.ending,
         }
 
-    def end(self, error: BaseException | None) -> None:
-        """Tell the pages how the run ended, where it is saved and what to do next."""
-        plan, lines = self._plan, []
-        how = "finished" if self._number >= plan.stretch.last_step else "stopped"
-        if isinstance(error, Exception):
-            how = "failed"
-            lines.append(str(error) if isinstance(error, LightseekerError) else "See the terminal.")
-        if plan.folder and self.state and not isinstance(error, StorageError):
-            lines.append(f"The run is saved in {plan.folder}. Its report is {REPORT_FILE} there.")
-            if not error:
-                lines.append(next_step(plan.stretch, plan.folder, self._number))
-        self._ending = {"how": how, "text": "\n".join(lines)}
+    def obey(self, tab: object, request: Request) -> None:
+        match request:
+            case Control(command=command):
+                self._controls.send(command)
+                # Driving by hand would otherwise go on through a pause.
+                if command in ("pause", "resume", "step") and self._driver is not None:
+                    self._release()
+            case Button(command="take"):
+                self._driver = tab
+                self._drive(None)
+            case Button(command="release") if tab is self._driver:
+                self._release()
+            case Drive(action=int(action)) if action >= len(self._stretch.actions):
+                raise ValueError(f"This robot has no action {action}.")
+            case Drive(action=action) if tab is self._driver:
+                self._drive(action)
+            case Speed(speed=speed):
+                self.speed = speed
+            case Button(command="swap"):
+                self._swapped = not self._swapped
+                self._pacer.changes.append(lambda scene: scene.swap_motor_cables())
+            case Lamp(x=x, y=y):
+                self._pacer.changes.append(lambda scene: scene.move_lamp(x, y))
+            case Answer(answer=answer):
+                self._answer = answer
 
+    def lose(self, tab: object) -> None:
+        if tab is self._driver:
+            self.obey(tab, Control(command="pause"))
 
-@contextmanager
-def showing(
-    plan: Plan, connection: Connection, controls: Controls, options: Options
-) -> Iterator[LiveView]:
-    commands = PageCommands(controls, _first_speed(options, connection), len(plan.stretch.actions))
-    if options.paused:
-        controls.send("pause")
-    view = LiveView(plan, connection, commands)
-    server = Server(_page(plan, connection), view, commands, view.status, options.patience_seconds)
-    with server.running(options.port) as address:
-        try:
-            options.announce(address)
-            deadline = time.monotonic() + options.wait_seconds
-            while time.monotonic() < deadline and not controls.stopping:
-                if server.visited.wait(IDLE_SECONDS):
-                    break
-            yield view
-        except BaseException as error:
-            view.end(error)
-            raise
-        view.end(None)
+    def _drive(self, action: int | None) -> None:
+        self._driver_heard = time.monotonic()
+        self._controls.send("drive", action)
 
-
-def _first_speed(options: Options, connection: Connection) -> float:
-    if options.speed is None:
-        return 1.0
-    if connection.real_time:
-        raise BadInputError("This robot runs in real time. Leave out --speed, or use --robot sim.")
-    if not SLOWEST <= options.speed <= FASTEST:
-        raise BadInputError(f"--speed must be from {SLOWEST} to {FASTEST}, not {options.speed:g}.")
-    return options.speed
-
-
-def _page(plan: Plan, connection: Connection) -> bytes:
-    run = page.describe(plan.record.stretches)
-    run |= {
-        "stretches": run["stretches"][-1:],
-        "lastStep": plan.stretch.last_step,
-        "paced": not connection.real_time,
-    }
-    return page.render("live.js", run)
+    def _release(self) -> None:
+        self._driver = None
+        self._controls.send("release")

@@ -1,14 +1,13 @@
-// The row under the header: news for a while, and otherwise the page's usual text.
+// The row under the header: a question, or else news for a while, or else the page's usual text.
 
-import { byId, write } from "dom.js";
+import { add, byId, write } from "dom.js";
 
-let usual = "";
-let news = "";
+let [usual, news, question] = ["", "", ""];
 let timer = 0;
 
 function paint() {
-  write(byId("notice"), news || usual);
-  byId("notice-bar").classList.toggle("news", Boolean(news));
+  write(byId("notice"), question || news || usual);
+  byId("notice-bar").className = question ? "question" : news ? "news" : "";
 }
 
 export function setUsualNotice(text) {
@@ -21,4 +20,14 @@ export function notify(text, milliseconds = 5000) {
   news = text;
   paint();
   if (text && Number.isFinite(milliseconds)) timer = setTimeout(() => notify(""), milliseconds);
+}
+
+// Each answer is a button, and the first gets the focus if the keyboard had it.
+export function ask(text = "", answers = [], choose = null) {
+  const byKeyboard = document.activeElement.matches("button");
+  question = text;
+  byId("answers").replaceChildren();
+  for (const answer of answers) add(byId("answers"), "button", answer).onclick = () => choose(answer);
+  if (byKeyboard) byId("answers").firstChild?.focus();
+  paint();
 }

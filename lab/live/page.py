@@ -56,8 +56,8 @@ def _describe_stretch(stretch: Stretch) -> dict[str, Any]:
     }
 
 
-def render(script: str, run: dict[str, Any]) -> bytes:
-    """`script` is the module to start: "live.js" or "replay.js"."""
+def render(name: str, run: dict[str, Any]) -> bytes:
+    """`name` is "live" or "replay", and names the module that starts the page."""
     folder = files(__package__)
     # Browsers load no modules from files on disk, so an import map carries them in the page.
     modules = {
@@ -67,5 +67,5 @@ def render(script: str, run: dict[str, Any]) -> bytes:
     }
     template = Template(folder.joinpath("page.html").read_text(encoding="utf-8"), autoescape=True)
     style = "".join(folder.joinpath(name).read_text(encoding="utf-8") for name in STYLE_SHEETS)
-    page: str = template.render(script=script, run=run, modules=modules, style=style, speeds=SPEEDS)
+    page: str = template.render(name=name, run=run, modules=modules, style=style, speeds=SPEEDS)
     return page.encode(errors="replace")

@@ -54,7 +54,7 @@ def write_replay(run: Run, path: Path) -> int:
         "marks": marks,
         "result": verdict_of(run).sentence,
     }
-    write_atomically(str(path), page.render("replay.js", shown))
+    write_atomically(str(path), page.render("replay", shown))
     return int(recording["count"])
 
 

@@ -1,20 +1,18 @@
-"""Serves the page and its socket, on loopback, from a thread of its own."""
+"""Serves one screen at a time, on loopback, from a thread of its own. It can outlive many runs."""
 
 import asyncio
 import secrets
 import socket
 import threading
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, Protocol
 
 from aiohttp import WSCloseCode, WSMsgType, web
 from aiohttp.typedefs import Handler
 
 from ...agent.errors import BadInputError
-from .feed import Feed
-from .page_commands import PageCommands
+from .requests import REQUESTS, Request
 
 LOOPBACK = "127.0.0.1"
 SECONDS_BETWEEN_UPDATES = 0.03
@@ -28,23 +26,27 @@ HEADERS = {
 }
 
 
+class Screen(Protocol):
+    """What the browser's tabs show. Its methods run in the server's thread."""
+
+    id: str  # the page knows it too, and so finds out when it is out of date
+    html: bytes
+
+    def updates(self, tab: object) -> Iterator[dict[str, Any]]:
+        """Without end, what is new for this tab. Empty when nothing is."""
+
+    def obey(self, tab: object, request: Request) -> None:
+        """Raises ValueError for anything that our page would not send."""
+
+    def lose(self, tab: object) -> None: ...
+
+
 class Server:
-    def __init__(
-        self,
-        page: bytes,
-        feed: Feed,
-        commands: PageCommands,
-        status: Callable[[], dict[str, Any]],
-        patience_seconds: float,
-    ) -> None:
-        self.visited = threading.Event()
-        self._page = page
-        self._feed = feed
-        self._commands = commands
-        self._status = status
-        self._patience_seconds = patience_seconds
+    def __init__(self, screen: Screen) -> None:
+        self.screen = screen  # set another, and every tab loads that
         self._secret = secrets.token_urlsafe(16)
         self._senders: set[asyncio.Task[None]] = set()
+        self._closing = threading.Event()
 
     @contextmanager
     def running(self, port: int) -> Iterator[str]:
@@ -55,40 +57,27 @@ class Server:
             raise BadInputError(
                 f"Cannot listen on port {port}: {error.strerror}. Leave out --port."
             ) from error
-        closing = threading.Event()
-        thread = threading.Thread(
-            target=lambda: asyncio.run(self._serve(listener, closing)), daemon=True
-        )
+        thread = threading.Thread(target=lambda: asyncio.run(self._serve(listener)), daemon=True)
         with listener:
-            address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/{self._secret}/"
             thread.start()
             try:
-                yield address
+                yield f"http://{LOOPBACK}:{listener.getsockname()[1]}/{self._secret}/"
             finally:
-                closing.set()
+                self._closing.set()
                 thread.join()
 
-    async def _serve(self, listener: socket.socket, closing: threading.Event) -> None:
+    async def _serve(self, listener: socket.socket) -> None:
         app = web.Application(middlewares=[self._only_our_page])
         app.router.add_get("/{secret}/", self._send_page)
         app.router.add_get("/{secret}/socket", self._talk)
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         await runner.setup()
         await web.SockSite(runner, listener).start()
-        await self._watch_for_absence(closing)
+        while not self._closing.is_set():
+            await asyncio.sleep(SECONDS_BETWEEN_UPDATES)
         if self._senders:
             await asyncio.wait(self._senders, timeout=FAREWELL_SECONDS)
         await runner.cleanup()
-
-    async def _watch_for_absence(self, closing: threading.Event) -> None:
-        attended = time.monotonic()
-        while not closing.is_set():
-            self._commands.drop_silent_driver()
-            if self._senders or not self._feed.state.get("paused"):
-                attended = time.monotonic()
-            elif time.monotonic() - attended > self._patience_seconds:
-                self._commands.controls.send("stop")
-            await asyncio.sleep(SECONDS_BETWEEN_UPDATES)
 
     @web.middleware
     async def _only_our_page(self, request: web.Request, handler: Handler) -> web.StreamResponse:
@@ -104,37 +93,37 @@ class Server:
         return await handler(request)
 
     async def _send_page(self, request: web.Request) -> web.Response:
-        return web.Response(body=self._page, content_type="text/html", headers=HEADERS)
+        return web.Response(body=self.screen.html, content_type="text/html", headers=HEADERS)
 
     async def _talk(self, request: web.Request) -> web.WebSocketResponse:
-        page = web.WebSocketResponse(max_msg_size=LONGEST_REQUEST, compress=False)
-        await page.prepare(request)
-        sender = asyncio.create_task(self._keep_informed(page))
+        tab = web.WebSocketResponse(max_msg_size=LONGEST_REQUEST, compress=False)
+        await tab.prepare(request)
+        screen = self.screen
+        loaded = request.query.get("screen", screen.id)
+        sender = asyncio.create_task(self._keep_informed(tab, screen, loaded))
         self._senders.add(sender)
         sender.add_done_callback(self._senders.discard)
-        self.visited.set()
         try:
-            async for message in page:
-                if message.type is WSMsgType.TEXT:
-                    self._commands.obey(page, message.data)
+            async for message in tab:
+                if message.type is WSMsgType.TEXT and self.screen.id == loaded:
+                    screen.obey(tab, REQUESTS.validate_json(message.data))
         except ValueError:
-            await page.close(code=WSCloseCode.UNSUPPORTED_DATA, message=b"Unknown command.")
+            await tab.close(code=WSCloseCode.UNSUPPORTED_DATA, message=b"Unknown command.")
         finally:
-            self._commands.lose(page)
+            screen.lose(tab)
             sender.cancel()
-        return page
+        return tab
 
-    async def _keep_informed(self, page: web.WebSocketResponse) -> None:
-        """A slow page holds up this task alone, and then skips to the latest steps."""
-        seen, told = -1, None
+    async def _keep_informed(self, tab: web.WebSocketResponse, screen: Screen, loaded: str) -> None:
+        """A slow tab holds up this task alone, and then skips to the latest news."""
+        updates = screen.updates(tab)
         with suppress(ConnectionError):
-            while True:
-                status = self._status() | {"driving": self._commands.driver is page}
-                seen, news = self._feed.since(seen)
-                if news or status != told:
-                    await page.send_json(news | {"status": status})
-                    told = status
-                if status["ending"]:
-                    await page.close()
+            while self.screen.id == loaded:
+                is_last = self._closing.is_set()
+                if news := next(updates):
+                    await tab.send_json(news)
+                if is_last:
+                    await tab.close()
                     return
                 await asyncio.sleep(SECONDS_BETWEEN_UPDATES)
+            await tab.send_json({"reload": True})

@@ -2,13 +2,21 @@
 
 import sys
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from ...agent.errors import BadInputError, LightseekerError
 from ...robot.controls import Controls
+from ...robot.run_folder import StorageError
 from ..progress import say
 
 if TYPE_CHECKING:
+    from ..backends.connection import Connection
+    from ..runs.plan import Plan
     from ..runs.session import Attachment
+    from .live_view import LiveView
 
 # How long the start waits for a page, with and without a person at a terminal.
 ATTENDED_WAIT, UNATTENDED_WAIT = 30.0, 3.0
@@ -23,24 +31,61 @@ class Watch(NamedTuple):
 
 
 def attachment(watch: Watch, controls: Controls) -> "Attachment":
-    from .live_view import Options, showing  # the web server is slow to load
+    return partial(_showing, watch, controls)
 
-    def announce(address: str) -> None:
-        say(f"Live page: {address}")
+
+@contextmanager
+def _showing(
+    watch: Watch, controls: Controls, plan: "Plan", connection: "Connection"
+) -> Iterator["LiveView"]:
+    from .live_view import LiveView
+    from .requests import FASTEST, SLOWEST
+    from .server import Server  # slow to load
+
+    view = LiveView(plan, connection, controls)
+    if watch.speed is not None:
+        if connection.real_time:
+            raise BadInputError(
+                "This robot runs in real time. Leave out --speed, or use --robot sim."
+            )
+        if not SLOWEST <= watch.speed <= FASTEST:
+            raise BadInputError(f"--speed must be from {SLOWEST} to {FASTEST}, not {watch.speed}.")
+        view.speed = watch.speed
+    if watch.paused:
+        controls.send("pause")
+    if not _attended():
+        view.patience_seconds = UNATTENDED_PATIENCE
+    with Server(view).running(watch.port) as address:
+        announce("Live page", address, watch.browser)
         if _attended() and not watch.paused:
             say(f"The robot starts when the page is open, or in {ATTENDED_WAIT:.0f} s.")
-        if watch.browser:  # some browsers return only when they are closed
-            threading.Thread(target=open_browser, args=(address,), daemon=True).start()
+        view.wait_for_a_tab(ATTENDED_WAIT if _attended() else UNATTENDED_WAIT)
+        try:
+            yield view
+        finally:
+            view.ending = _ending(view, plan, sys.exception())
 
-    options = Options(
-        announce,
-        port=watch.port,
-        speed=watch.speed,
-        paused=watch.paused,
-        wait_seconds=ATTENDED_WAIT if _attended() else UNATTENDED_WAIT,
-        patience_seconds=float("inf") if _attended() else UNATTENDED_PATIENCE,
-    )
-    return lambda plan, connection: showing(plan, connection, controls, options)
+
+def _ending(view: "LiveView", plan: "Plan", error: BaseException | None) -> dict[str, str]:
+    """How the run ended, where it is saved and what to do next."""
+    from ..runs.folder import REPORT_FILE
+    from ..runs.next_step import next_step
+
+    how, lines = "finished" if view.number >= plan.stretch.last_step else "stopped", []
+    if isinstance(error, Exception):
+        how = "failed"
+        lines.append(str(error) if isinstance(error, LightseekerError) else "See the terminal.")
+    if plan.folder and view.state and not isinstance(error, StorageError):
+        lines.append(f"The run is saved in {plan.folder}. Its report is {REPORT_FILE} there.")
+        if not error:
+            lines.append(next_step(plan.stretch, plan.folder, view.number))
+    return {"how": how, "text": "\n".join(lines)}
+
+
+def announce(name: str, address: str, browser: bool) -> None:
+    say(f"{name}: {address}")
+    if browser:  # some browsers return only when they are closed
+        threading.Thread(target=open_browser, args=(address,), daemon=True).start()
 
 
 def open_browser(address: str) -> None:

@@ -1,13 +1,13 @@
 import queue
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from lightseeker.lab.live.live_view import Options, showing
+from lightseeker.lab.live import watch
 from lightseeker.lab.runs.session import carry_out
 from lightseeker.robot.controls import Controls
 from support.browsers import chromium
@@ -15,23 +15,24 @@ from support.live import without_poses
 from support.recorder import Recorder
 from support.runs import request
 
-PATIENCE = 60  # seconds; only a failing test waits this long
+PATIENCE = 30  # seconds; only a failing test waits this long
 
 
 class WatchedRun(Recorder):
     """A run with its live page, going on in another thread."""
 
-    def __init__(self, pool, asked, attachment, options):
+    def __init__(self, pool, addresses, asked, attachment, options):
         super().__init__()
         self.idles = 0
         self.pause_when = None
         self.controls = Controls()
-        addresses = queue.Queue()
-        options = Options(addresses.put, **options)
 
+        @contextmanager
         def show(plan, connection):
             self.scene = connection.scene
-            return showing(plan, connection, self.controls, options)
+            with watch.attachment(watch.Watch(**options), self.controls)(plan, connection) as view:
+                self.view = view
+                yield view
 
         attachments = [lambda *_: nullcontext(self), show, *([attachment] if attachment else [])]
         self._future = pool.submit(carry_out, asked, None, self.controls, attachments)
@@ -67,14 +68,23 @@ class WatchedRun(Recorder):
 
 
 @pytest.fixture
-def watched():
+def addresses(monkeypatch):
+    """Those of the pages that are served, in place of a browser that opens them."""
+    found = queue.Queue()
+    monkeypatch.setattr(watch, "open_browser", found.put)
+    monkeypatch.setattr(watch, "UNATTENDED_WAIT", 0)
+    return found
+
+
+@pytest.fixture
+def watched(addresses):
     """Starts a run, paused unless told otherwise, and stops it after the test."""
     runs = []
 
     def start(settings=None, attachment=None, poses=True, **options):
         asked = request(**{"steps": 100_000} | (settings or {}))
         asked = asked if poses else without_poses(asked)
-        runs.append(WatchedRun(pool, asked, attachment, {"paused": True} | options))
+        runs.append(WatchedRun(pool, addresses, asked, attachment, {"paused": True} | options))
         return runs[-1]
 
     with ThreadPoolExecutor() as pool:

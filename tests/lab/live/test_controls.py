@@ -1,5 +1,6 @@
 """The live page's buttons and keys, in a real browser."""
 
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 
 import numpy as np
@@ -7,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lightseeker.agent import make_learner
-from lightseeker.lab.live import page_commands
+from lightseeker.lab.live import live_view
 from lightseeker.lab.runs.session import RunFailedError
 from lightseeker.robot.interface import RobotError
 from support.live import MARKUP, drive_until, own_learner, take_steps, visit
@@ -17,7 +18,7 @@ from support.recorder import Recorder
 @pytest.fixture
 def _patient_driving(monkeypatch):
     """A busy machine is no lost page."""
-    monkeypatch.setattr(page_commands, "DRIVER_SILENCE", 600)
+    monkeypatch.setattr(live_view, "DRIVER_SILENCE", 600)
     monkeypatch.setattr("lightseeker.robot.controls.DRIVE_LEASE", 600)
 
 
@@ -62,6 +63,20 @@ def test_a_failure_of_the_robot_is_shown(page, watched):
     expect(page.locator("#notice")).to_contain_text(f"saved in {failure.value.folder}")
 
 
+def test_a_question_waits_for_its_answer_but_not_for_a_page_that_is_not_there(page, watched):
+    run = watched()
+    run.until_standing()
+    assert run.view.ask("Which way?", ["Forward", "Back"]) is None
+    visit(page, run)
+    with ThreadPoolExecutor() as pool:
+        answer = pool.submit(run.view.ask, "Which way?", ["Forward", MARKUP])
+        expect(page.locator("#notice")).to_have_text("Which way?")
+        page.reload()
+        page.get_by_role("button", name=MARKUP).click()
+        assert answer.result() == MARKUP
+    expect(page.locator("#answers button")).to_have_count(0)
+
+
 def test_one_step_at_the_lamp_goes_on_to_the_next_update(page, watched):
     run = watched({"robot": "sim:lamp"}, speed=1000)
     visit(page, run)
@@ -78,16 +93,17 @@ def test_forgetting_takes_a_second_act_and_can_be_undone(page, watched, numbers)
     page.click("#explore")
     expect(page.locator("#explore")).to_have_attribute("aria-pressed", "false")
     page.click("#forget", click_count=3)
-    page.click("#keep")
+    page.click("text=Keep it")
     page.focus("#forget")
     for _ in range(9):
         page.keyboard.down("Enter")
     page.keyboard.up("Enter")
+    page.click("#forget")
     assert not take_steps(page, run).explored
     assert not any(state["can_undo"] for state in run.states)
 
     known = page.locator(".weight").all_text_contents()
-    page.dblclick("#really-forget")
+    page.dblclick("text=Yes, forget")
     expect(page.locator(".weight")).not_to_have_text(known)
     fresh = np.ravel(make_learner("textbook").weights)
     assert numbers(".weight") == pytest.approx(fresh, abs=0.0001)

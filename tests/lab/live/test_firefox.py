@@ -92,7 +92,7 @@ def test_a_lesson_on_the_live_page(tab, watched):
     run.until(lambda: run.scene.pose()[3:] == pytest.approx((1, 0.2), abs=0.06))
 
     tab.click("#forget")
-    tab.click("#really-forget")
+    tab.click("#answers :last-child")
     run.until(lambda: run.states[-1]["can_undo"])
     tab.value("document.getElementById('pause').focus()")
     tab.press(" ")

@@ -4,13 +4,14 @@ import asyncio
 import socket
 import time
 from contextlib import suppress
+from unittest.mock import patch
 from urllib.parse import urlsplit
 
 import aiohttp
 import pytest
 
-from lightseeker.lab.live.page_commands import PageCommands
-from lightseeker.robot.controls import Controls
+from lightseeker.lab.live import watch
+from lightseeker.lab.live.requests import Button, Drive
 
 UPGRADE = {
     "Connection": "Upgrade",
@@ -132,16 +133,16 @@ def test_a_brick_keeps_its_own_time_and_obeys_the_page(watched):
     assert rows == [run.result().columns.row(run.steps[0]).rstrip()]
 
 
-def test_only_the_driver_drives_and_giving_back_the_keys_leaves_the_pace_alone():
-    controls = Controls()
-    commands = PageCommands(controls, speed=1, action_count=5)
-    commands.obey("first", '{"command": "take"}')
-    commands.obey("second", '{"command": "drive", "action": 1}')
-    commands.lose("second")
-    commands.obey("first", '{"command": "drive", "action": 2}')
-    commands.obey("first", '{"command": "release"}')
-    sent = [("drive", None), ("drive", 2), ("release", None)]
-    assert list(controls.take()) == sent
+def test_only_the_driver_drives_and_giving_back_the_keys_leaves_the_pace_alone(watched):
+    run, sent = watched(), []
+    run.until_standing()
+    with patch.object(run.controls, "send", lambda *command: sent.append(command)):
+        run.view.obey("first", Button(command="take"))
+        run.view.obey("second", Drive(command="drive", action=1))
+        run.view.lose("second")
+        run.view.obey("first", Drive(command="drive", action=2))
+        run.view.obey("first", Button(command="release"))
+    assert sent == [("drive", None), ("drive", 2), ("release",)]
 
 
 @pytest.mark.parametrize(("speed", "steps"), [(1, 6), (10, 60)])
@@ -151,8 +152,9 @@ def test_the_simulator_runs_no_faster_than_the_chosen_speed(watched, speed, step
     assert time.monotonic() - began > 0.5
 
 
-def test_a_paused_run_that_nobody_watches_ends_and_frees_its_port(watched):
-    run = watched(patience_seconds=0.2)
+def test_a_paused_run_that_nobody_watches_ends_and_frees_its_port(watched, monkeypatch):
+    monkeypatch.setattr(watch, "UNATTENDED_PATIENCE", 0.2)
+    run = watched()
     assert run.result().saved.steps == 0
     with suppress(ConnectionRefusedError):
         status(run.address)
