@@ -10,12 +10,11 @@ from jinja2 import Template
 from ...robot.record import POSE_COLUMNS
 from ...sim.scenery import describe_room
 from ..report.history import by_place
-from ..report.run_settings import sensor_angles
 from ..report.words import learner_name, learns, terms_of
 from ..runs.record import Stretch
 
 SPEEDS = (0.25, 1, 4, 16)
-STYLE_SHEETS = ("page.css", "panels.css", "screens.css")
+STYLE_SHEETS = ("page.css", "panels.css", "room.css", "screens.css")
 RECENT_STEPS = 400  # the length of the trail
 
 
@@ -43,10 +42,8 @@ def describe(stretches: Sequence[Stretch]) -> dict[str, Any]:
 
 
 def _describe_stretch(stretch: Stretch) -> dict[str, Any]:
-    room = stretch.room and describe_room(stretch.room) | {
-        "name": stretch.room_name,
-        "sensor_angles": sensor_angles(stretch),
-    }
+    sensors = len(stretch.settings.wiring.sensors)
+    room = stretch.room and describe_room(stretch.room, sensors) | {"name": stretch.room_name}
     return {
         "firstStep": stretch.first_step,
         "subject": f"{learner_name(stretch)} on {stretch.settings.robot}",
