@@ -94,8 +94,8 @@ def _terminate_as_ctrl_c() -> Iterator[None]:
 
 
 def _text(found: "SweepResults") -> str:
-    from ..lab.report.sweep import meaning_of_competent, ranking_table, table
     from ..lab.runs.folder import REPORT_FILE
+    from ..lab.sweep.page import meaning_of_competent, ranking_table, table
     from ..lab.sweep.ranking import compared, ranked
     from ..lab.sweep.saving import TABLE_FILE
 

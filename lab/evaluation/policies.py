@@ -1,7 +1,6 @@
 """Frozen policies for many robots: as arrays where the learner allows it, or else one by one."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import partial, reduce
 from itertools import accumulate, compress
 from typing import Any, Protocol
@@ -10,7 +9,6 @@ import numpy as np
 
 from ...agent import Learner, linear
 from ...agent.baselines import SPIN_LEFT, HandWritten
-from ...agent.class_contents import our_names, own_names
 from ...agent.default import DefaultLearner
 from ...agent.habituation import HabituatingEye
 from ...agent.linear_learner import LinearLearner
@@ -20,10 +18,8 @@ from ...sim.body import select
 from ...sim.world import Floats
 from .batch_robots import Actions, Mask, Readings
 
-ARRAY_LEARNERS = {DefaultLearner, TextbookLearner}
-# What a subclass of those can replace, and still have its parent's frozen policy.
-LEARNING_PARTS = {"reward", "choose", "first_weights", "act", "learn"}
-LEARNING_PARTS |= {"ACTIONS", "INPUT_NAMES", "SETTINGS", "SAVED", "INPUT_HELP", "REWARD_HELP"}
+# What a subclass can replace, and still have its parent's frozen policy.
+LEARNING_PARTS = {"reward", "choose", "update", "first_weights", "act", "learn"}
 
 
 class Policies(Protocol):
@@ -41,7 +37,7 @@ def frozen_policies(learners: Sequence[Learner], copies: int) -> Policies:
     first = learners[0]
     if all(type(learner) is HandWritten for learner in learners) and first.spec == RobotSpec():
         return _SteerByThree()
-    if _work_on_arrays(learners):
+    if all(map(_works_on_arrays, set(map(type, learners)))):
         weights = np.stack([learner.weights for learner in learners], axis=-1)
         return LinearPolicies(first, weights, copies)
     return EachPolicy(first.spec, [one.policy() for one in learners for _ in range(copies)])
@@ -49,32 +45,21 @@ def frozen_policies(learners: Sequence[Learner], copies: int) -> Policies:
 
 def needs_only_weights(learner: Learner) -> bool:
     """Whether the frozen policy follows from the weights, which the log holds for every step."""
-    kind = type(learner)
-    return isinstance(learner, LinearLearner) and not own_names(kind) & {"policy", "SAVED"}
+    linear_only = isinstance(learner, LinearLearner) and "policy" not in _replaced(type(learner))
+    return linear_only and set(learner.SAVED) <= set(DefaultLearner.SAVED)
 
 
-def _work_on_arrays(learners: Sequence[Learner]) -> bool:
-    """True if subclasses change only how they learn, so that their policy is their parent's."""
-    kinds = {type(learner) for learner in learners}
-    return (
-        any(all(issubclass(kind, ours) for kind in kinds) for ours in ARRAY_LEARNERS)
-        and all(own_names(kind) & our_names(kind) <= LEARNING_PARTS for kind in kinds)
-        and (kinds <= ARRAY_LEARNERS or _agrees_with_arrays(learners[0]))
-    )
+def _works_on_arrays(kind: type) -> bool:
+    """True if a subclass changes only how it learns, so that its policy is its parent's."""
+    return issubclass(kind, DefaultLearner | TextbookLearner) and _replaced(kind) <= LEARNING_PARTS
 
 
-def _agrees_with_arrays(learner: Learner) -> bool:
-    """A student's file may also have changed our modules, or the learner's attributes."""
-    readings = np.random.default_rng(0).integers(100, size=(30, learner.spec.sensor_count, 2))
-    policy: Any = learner.policy()
-    arrays = LinearPolicies(learner, np.array(learner.weights)[..., None], 2)
-    with suppress(Exception):
-        for reading in readings.astype(float):
-            policy(reading[:, 0].tolist())
-            if not np.allclose(np.array(arrays.values(list(reading)))[:, 0], policy.last_values):
-                return False
-        return True
-    return False
+def _replaced(kind: type) -> set[str]:
+    """The methods of our learners that a student wrote, in their class or into ours."""
+    members = (item for owner in kind.__mro__[:-1] for item in vars(owner).items())
+    homes = {(name, getattr(one, "__module__", "")) for name, one in members if callable(one)}
+    theirs = {name for name, home in homes if not str(home).startswith("lightseeker.")}
+    return theirs.intersection(dir(DefaultLearner))
 
 
 def each_reading(readings: Readings) -> list[tuple[float, ...]]:

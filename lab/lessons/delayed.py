@@ -1,20 +1,23 @@
 """Lesson `delayed`: the robot is rewarded only on arrival, and a small case diverges."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
-from ..evaluation.batch_robots import Cohort
+from ...agent.spec import RobotSpec
+from ...sim.world import TRAINING
+from ..evaluation.batch_robots import Cohort, RobotBatch
+from ..evaluation.policies import EachPolicy, each_reading
 from ..evaluation.trials import USUAL_TRIALS, reference_trials, rule, run_trials
 from ..evaluation.trials import Outcome as Trials
 from ..report.page import COLOURS, Section, new_chart
 from ..rooms import room_maker
 from .algorithms import divergence
-from .algorithms.delayed import Linear, MultiLayer
+from .algorithms.delayed import ArrivalLearner, Linear, MultiLayer, inputs
 from .base import LessonOptions, Outcome, Table, counted, listed
-from .delayed_batch import GreedyMoves, HeldMoves
 
 LEARNERS: dict[str, type[Linear | MultiLayer]] = {"linear": Linear, "multi-layer": MultiLayer}
 # All moves are remembered, at about 100 bytes each.
@@ -64,8 +67,11 @@ def run(options: Options) -> Outcome:
     alphas = options.alpha, options.network_alpha
     for (name, kind), alpha in zip(LEARNERS.items(), alphas, strict=True):
         learners = [kind(seed, alpha, options.gamma, moves) for seed in seeds]
-        curves[name] = _train(HeldMoves(cohort, learners, options.hold), moves, options)
-        trials = run_trials(cohort, GreedyMoves(learners, USUAL_TRIALS), USUAL_TRIALS)
+        curves[name] = _train(cohort, learners, moves, options)
+        policies = EachPolicy(
+            RobotSpec(), [one.greedy for one in learners for _ in range(USUAL_TRIALS)]
+        )
+        trials = run_trials(cohort, policies, USUAL_TRIALS)
         diverged = np.array([one.diverged for one in learners])
         competent = trials.competent(reference) & ~diverged
         data[name] = {
@@ -94,9 +100,25 @@ def run(options: Options) -> Outcome:
     )
 
 
-def _train(robots: HeldMoves, moves: int, options: Options) -> Curves:
-    """Exploration falls evenly from 100%, toward 0 at half time, and stays at `epsilon`."""
-    arrivals = [robots.move(max(options.epsilon, 1 - 2 * move / moves)) for move in range(moves)]
+def _train(
+    cohort: Cohort, learners: Sequence[ArrivalLearner], moves: int, options: Options
+) -> Curves:
+    """A move is one action, held for several steps. The learners see only whole moves."""
+    robots, ages = RobotBatch(cohort, RobotSpec(), TRAINING), np.zeros(len(learners))
+    arrivals = []
+    for move in range(moves):
+        # Exploration falls evenly from 100%, toward 0 at half time, and stays at `epsilon`.
+        epsilon = max(options.epsilon, 1 - 2 * move / moves)
+        before = list(map(inputs, each_reading(robots.readings)))
+        actions = [learner.act(x, epsilon) for learner, x in zip(learners, before, strict=True)]
+        arrived = np.any([robots.step(np.array(actions)) for _ in range(options.hold)], axis=0)
+        for i, reading in enumerate(each_reading(robots.readings)):
+            learners[i].learn(before[i], actions[i], inputs(reading), bool(arrived[i]))
+        ages += options.hold
+        if (ended := arrived | (ages >= cohort.trial_steps())).any():
+            robots.place_anew(ended)
+            ages[ended] = 0
+        arrivals.append(arrived)
     parts = np.array_split(np.array(arrivals), CURVE_POINTS)
     rates = [part.mean(axis=0) * CURVE_STEPS / options.hold for part in parts]
     return Curves(np.cumsum([options.hold * len(part) for part in parts]), np.array(rates))

@@ -66,8 +66,7 @@ def sweep(
     scored: list[Scored] = []
     try:
         with ThreadPoolExecutor(1) as meanwhile, closing(cases):
-            # matplotlib loads while this process waits. Isolating own code would undo an import.
-            if plan.sweep.trials and not any(case.source.is_own for case in plan.cases):
+            if plan.sweep.trials:  # matplotlib loads while this process waits
                 meanwhile.submit(import_module, "..report.pictures", __package__)
             for case in cases:
                 scored.append(case)

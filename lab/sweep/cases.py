@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import product
 from typing import Any, NamedTuple
@@ -16,7 +17,8 @@ from ..rooms import room_maker
 from ..settings import Settings
 from .definition import Sweep
 from .grid import Grid, make_grid
-from .learner_copies import Source, isolated, source_of
+from .own_code import Source, source_of, watched
+from .process import Process
 
 MOST_CASES = 1000
 
@@ -33,11 +35,6 @@ class Condition:
     def cohort(self, seeds: range, shuffled: bool = False) -> Cohort:
         rooms, robot = list(map(self.make_room, seeds)), self.settings
         return Cohort(rooms, seeds, robot.drive, robot.wiring, robot.calibration, shuffled)
-
-    def counts_every_seed(self, seed: int) -> bool:
-        """Only `random` draws physics so odd that no controller may cope."""
-        room = self.make_room(seed)
-        return room.is_real or room == self.make_room(seed + 1)
 
 
 @dataclass(frozen=True)
@@ -70,7 +67,8 @@ def plan_cases(
     changes: Mapping[str, Any] | None = None,
 ) -> Plan:
     """`choices` has the learners that the sweep names by a label. `changes` replace its own."""
-    kinds, broken = _load_learners(sweep, choices or {})
+    sets_any = bool(sweep.learning or sweep.changes or changes)
+    kinds, broken = _load_learners(sweep, choices or {}, sets_any)
     if not kinds:
         raise BadInputError("\n".join(broken.values()))
     known = {name for _, names in kinds.values() for name in names}
@@ -91,14 +89,14 @@ def plan_cases(
     for learner, (source, names) in kinds.items():
         grid = {name: values for name, values in sweep.learning.items() if name in names}
         for learning in _combinations(grid):
-            if not source.is_own:  # a student's own limits must not stop the others
+            if not source.files:  # a student's own limits must not stop the others
                 source.load().resolve(learning)
             cases += [Case(learner, source, learning, condition) for condition in conditions]
     return Plan(sweep, cases, broken)
 
 
 def _load_learners(
-    sweep: Sweep, choices: Mapping[str, LearnerChoice]
+    sweep: Sweep, choices: Mapping[str, LearnerChoice], sets_any: bool
 ) -> tuple[dict[str, tuple[Source, set[str]]], dict[str, str]]:
     """Each one's source and the names of its settings, and why the others cannot be used."""
     kinds, broken = {}, {}
@@ -106,14 +104,24 @@ def _load_learners(
         choice = choices.get(name, name)
         try:
             source = source_of(choice)
-            with isolated(source) as load:
-                kinds[name] = source, set(load().SETTINGS)
+            kinds[name] = source, _setting_names(source) if sets_any else set()
         except LightseekerError as error:
             is_file = is_own_file(str(choice)) and os.path.isfile(os.path.expanduser(str(choice)))
             if not (is_file or isinstance(choice, type)):  # then the mistake is in the command
                 raise
             broken[name] = str(error)
     return kinds, broken
+
+
+def _setting_names(source: Source) -> set[str]:
+    def names() -> set[str]:
+        with watched(source.files):
+            return set(source.load().SETTINGS)
+
+    if not source.files:
+        return names()
+    with closing(Process()) as process:
+        return process.call(names)
 
 
 def _with_full_names(sweep: Sweep, changes: Mapping[str, Any], known: set[str]) -> Sweep:

@@ -7,13 +7,12 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..evaluation.trials import Outcome, rule
+from ..evaluation.trials import rule
 from .cases import Case, Plan
 from .definition import Sweep
 from .ranking import ranked, verdict, wilson_interval
-from .scoring import BatchScores
+from .scoring import BatchScores, Columns
 from .workers import Scored
 
 Row = dict[str, Any]
@@ -56,14 +55,12 @@ class SweepResults:
     @classmethod
     def of(cls, plan: Plan, cases: Sequence[Scored]) -> Self:
         broken = dict(plan.broken)
-        for one in cases:
-            case = plan.cases[one.case]
-            if one.mistake:
-                whose = "" if case.learner in one.mistake else f"{case.learner}: "
-                broken.setdefault(case.labels()[0], whose + one.mistake)
-        pairs = [(plan.cases[one.case], one.batches) for one in cases]
-        scored = [(case, batches) for case, batches in pairs if case.labels()[0] not in broken]
-        warnings = list(dict.fromkeys(text for one in cases for text in one.warnings))
+        for case, _, mistake in cases:
+            if mistake:
+                whose = "" if case.learner in mistake else f"{case.learner}: "
+                broken.setdefault(case.labels()[0], whose + mistake)
+        scored = [(case, batches) for case, batches, _ in cases if case.labels()[0] not in broken]
+        warnings = list(dict.fromkeys(text for _, own in scored for text in own[0].warnings))
         return cls(plan.sweep, scored, broken, warnings)
 
     @cached_property
@@ -99,10 +96,8 @@ class SweepResults:
     @property
     def competent(self) -> float | None:
         """The share at the last step, over all cases."""
-        final = [result for result in self.results if result.steps == self.sweep.steps]
-        pairs = [(one.competent, one.seeds) for one in final if one.competent is not None]
-        total = sum(seeds for _, seeds in pairs)
-        return sum(share * seeds for share, seeds in pairs) / total if total else None
+        final = [one.competent for one in self.results if one.steps == self.sweep.steps]
+        return None if None in final else float(np.mean(np.array(final)))
 
     def rules(self) -> dict[str, list[str]]:
         """From what `competent` means to the rooms where it does."""
@@ -115,11 +110,10 @@ class SweepResults:
     def summary(self) -> str:
         return verdict(ranked(self.results), self.results)
 
-    def _seed_columns(self) -> Iterator[tuple[Case, int, dict[str, NDArray[Any]]]]:
+    def _seed_columns(self) -> Iterator[tuple[Case, int, Columns]]:
         for case, batches in self.scored:
-            everyone = case.condition.counts_every_seed(self.sweep.first_seed)
             for steps in self.sweep.checkpoints():
-                parts = [_columns(case, batch, steps, everyone) for batch in batches]
+                parts = [batch.checkpoints[steps] for batch in batches]
                 joined = {name: np.concatenate([one[name] for one in parts]) for name in parts[0]}
                 yield case, steps, joined
 
@@ -134,7 +128,7 @@ class SweepResults:
 
     def _repr_html_(self) -> str:
         """Jupyter shows the report."""
-        from ..report.sweep import sweep_page
+        from .page import sweep_page
 
         return sweep_page(self)
 
@@ -144,42 +138,20 @@ def _first_columns(case: Case, steps: int) -> Row:
     return {"learner": learner, "room": room, "steps": steps, "seconds": _seconds(case, steps)}
 
 
-def _seconds(case: Case, steps: Any) -> Any:
-    seconds = np.round(steps * case.condition.settings.drive.step_seconds, 6)
-    return seconds if seconds.ndim else float(seconds)
+def _seconds(case: Case, steps: float) -> float:
+    return round(steps * case.condition.settings.drive.step_seconds, 6)
 
 
-def _columns(case: Case, batch: BatchScores, steps: int, everyone: bool) -> dict[str, NDArray[Any]]:
-    diverged, reference = batch.diverged[steps], batch.reference
-    columns = {"seed": np.array(batch.seeds), "diverged": diverged}
-    if reference is None:
-        return columns
-    outcome: Outcome = batch.outcomes[steps]
-    return columns | {
-        "competent": outcome.competent(reference) & ~diverged,
-        "counted": reference.reliable() | everyone,
-        "arrivals": outcome.arrivals,
-        "trip_steps": outcome.mean_steps,
-        "trip_seconds": _seconds(case, outcome.mean_steps),
-        "hand_written_arrivals": reference.arrivals,
-        "hand_written_steps": reference.mean_steps,
-        "hand_written_seconds": _seconds(case, reference.mean_steps),
-    }
-
-
-def _result(case: Case, steps: int, columns: dict[str, NDArray[Any]]) -> Result:
-    counted = columns.get("counted", np.ones_like(columns["diverged"]))
-    seeds = int(counted.sum())
+def _result(case: Case, steps: int, columns: Columns) -> Result:
+    seeds = len(columns["seed"])
     scores: Row = dict.fromkeys(("competent", "low", "high", "slowness"))
-    if seeds and "competent" in columns:
-        share = float(columns["competent"][counted].mean())
-        trips = columns["trip_steps"][counted]
-        typical = float(np.median(trips))
+    if "competent" in columns:
+        share, trips = float(columns["competent"].mean()), columns["trip_steps"]
         scores = dict(zip(("low", "high"), wilson_interval(share, seeds), strict=True)) | {
             "competent": share,
-            "slowness": float(np.median(trips / columns["hand_written_steps"][counted])),
-            "trip_steps": typical,
-            "trip_seconds": _seconds(case, typical),
+            "slowness": float(np.median(trips / columns["hand_written_steps"])),
+            "trip_steps": float(np.median(trips)),
+            "trip_seconds": float(np.median(columns["trip_seconds"])),
         }
     counts: Row = {"seeds": seeds, "diverged": int(columns["diverged"].sum())}
     return Result(**_first_columns(case, steps), **counts, **scores, settings=case.settings())

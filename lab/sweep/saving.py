@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ...robot.run_folder import write_atomically, write_json
-from ..report.sweep import write_sweep_report
 from ..runs.folder import REPORT_FILE
+from .page import write_sweep_report
 from .results import Row, SweepResults
 
 TABLE_FILE, SEEDS_FILE, LEARNING_FILE = "sweep.csv", "seeds.csv", "learning.csv"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...sim.world import TRAINING, Floats
-from ..evaluation.batch_learners import Trainable
+from ..evaluation.batch_learners import OneByOne
 from ..evaluation.batch_robots import Cohort, Mask, RobotBatch
 
 
@@ -21,7 +21,7 @@ class Totals(NamedTuple):
 class Training:
     """Each robot is placed anew when a trial would end."""
 
-    def __init__(self, cohort: Cohort, learners: Trainable) -> None:
+    def __init__(self, cohort: Cohort, learners: OneByOne) -> None:
         self.robots = RobotBatch(cohort, learners.spec, TRAINING)
         self._learners = learners
         self._allowed = cohort.trial_steps()
@@ -35,8 +35,7 @@ class Training:
         before = robots.readings
         actions = learners.act(before)
         arrived = robots.step(actions)
-        rewards = learners.learn(before, actions, robots.readings)
-        reward += np.nan if rewards is None else rewards
+        reward += learners.learn(before, actions, robots.readings)
         ages += 1
         ended = arrived | (ages >= self._allowed)
         if ended.any():

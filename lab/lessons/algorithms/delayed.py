@@ -23,12 +23,10 @@ HIDDEN_UNITS = 16
 MOVES_BETWEEN_REPLAYS = 4
 
 
-def input_rows(readings: Sequence[Floats]) -> list[list[float]]:
-    """For each robot: three contrasts, the brightness (a hint of the distance), and 1 as a bias."""
-    contrasts = np.divide(senses.inputs(readings), senses.LARGEST_CONTRAST)
-    brightness = senses.brightness(readings) / 100
-    rows = np.column_stack([*contrasts, brightness, np.ones_like(brightness)])
-    return list(rows.tolist())
+def inputs(reading: Sequence[float]) -> list[float]:
+    """Three contrasts, the brightness (a hint of the distance), and 1 as a bias."""
+    contrasts = [value / senses.LARGEST_CONTRAST for value in senses.inputs(reading)]
+    return [*contrasts, senses.brightness(reading) / 100, 1.0]
 
 
 class ArrivalLearner(ABC):
@@ -53,6 +51,9 @@ class ArrivalLearner(ABC):
     def act(self, x: list[float], epsilon: float) -> int:
         greedy = best(self.values(x))
         return int(epsilon_greedy(greedy, self.random.random(), epsilon, ACTION_COUNT))
+
+    def greedy(self, reading: Sequence[float]) -> int:
+        return best(self.values(inputs(reading)))
 
     def learn(self, x: list[float], action: int, next_x: list[float], arrived: bool) -> None:
         self._memory[self._filled] = *x, action, *next_x, arrived

@@ -1,3 +1,4 @@
+import os
 import signal
 import subprocess
 import sys
@@ -41,10 +42,14 @@ def test_no_process_outlives_a_sweep(end):
         assert errors.decode().splitlines()[1:] == ["lightseeker: interrupted."]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a signal")
 def test_an_interrupt_saves_the_cases_that_are_done():
+    caller = os.getpid()
+
     class Interrupting(TextbookLearner):
         def choose(self, values):
-            signal.raise_signal(signal.SIGINT)
+            os.kill(caller, signal.SIGINT)
+            time.sleep(2)
 
     with pytest.raises(KeyboardInterrupt):
         sweep(["textbook", Interrupting], seeds=2, steps=3, trials=0, jobs=1, out="out")

@@ -109,14 +109,11 @@ def test_bad_sweeps_are_refused_before_any_work(cli, arguments, message):
     assert not Path("runs").exists()
 
 
-def test_every_seed_counts_in_a_real_room_and_has_the_room_that_it_draws():
+def test_every_seed_counts_and_has_the_room_that_it_draws():
     found = sweep("hand-written", ["curtained", "random"], 12, 0, first_seed=5, jobs=1)
-    real, drawn = (frame for _, frame in pd.DataFrame(found.seed_rows).groupby("room"))
-    assert real.counted.all()
-    assert not real.competent.all()
+    real, _ = (frame for _, frame in pd.DataFrame(found.seed_rows).groupby("room"))
     assert real.competent.tolist() == (real.arrivals >= 18).tolist()
-    assert drawn.counted.tolist() == (drawn.hand_written_arrivals >= 18).tolist()
-    assert [result.seeds for result in found.results] == [12, drawn.counted.sum()]
+    assert [result.seeds for result in found.results] == [12, 12]
     alone = evaluate(make_learner("hand-written"), load_room("curtained", 9), 9)
     assert real.set_index("seed").trip_steps[9] == alone.mean_steps
 

@@ -4,9 +4,9 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgb
 
 from lightseeker.lab.report.page import COLOURS
-from lightseeker.lab.report.sweep import _sections
 from lightseeker.lab.sweep import Result
 from lightseeker.lab.sweep.api import sweep
+from lightseeker.lab.sweep.page import _sections
 from lightseeker.lab.sweep.ranking import ranked, verdict, wilson_interval
 from support.pages import figure_faults
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ..sweep.ranking import Standing, compared, percent, ranked, seeds_text
-from ..sweep.results import Result, SweepResults
-from . import sweep_charts as charts
-from .page import Section, inline_html, write_page
+from ..report.page import Section, inline_html, write_page
+from . import charts
+from .ranking import Standing, compared, percent, ranked, seeds_text
+from .results import Result, SweepResults
 
 TITLE = "Lightseeker sweep"
 
@@ -94,19 +94,13 @@ def _sections(found: SweepResults) -> Iterator[Section]:
         )
         yield Section("During learning", text, figures)
     text = (
-        f"Each row is {_seeds(found)} after so much learning. Trip is a typical seed's mean time "
-        "to the lamp. Slowness is that time as a multiple of the hand-written controller's, which "
-        "simply turns to the brightest light."
+        f"Each row is {seeds_text(found.sweep.seeds)} after so much learning. Trip is a typical "
+        "seed's mean time to the lamp. Slowness is that time as a multiple of the hand-written "
+        "controller's, which simply turns to the brightest light."
     )
     if any(result.diverged for result in found.results):
         text += " Diverged counts the seeds whose weights grew without bound."
     yield Section("Scores", text, table=_narrow_table(found))
-
-
-def _seeds(found: SweepResults) -> str:
-    if all(result.seeds == found.sweep.seeds for result in found.results):
-        return seeds_text(found.sweep.seeds)
-    return "the seeds whose random room the hand-written controller can do,"
 
 
 def _narrow_table(found: SweepResults) -> list[list[str]]:

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..sweep.results import Row
-from .page import COLOURS, new_chart
+from ..report.page import COLOURS, new_chart
+from .results import Row
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
