@@ -10,10 +10,10 @@ if TYPE_CHECKING:
     from .agent.errors import LightseekerError
     from .lab.api.driving import Interrupted, learn, load, seek
     from .lab.api.robot import connect
+    from .lab.api.run import Run
     from .lab.api.scoring import Score, evaluate
     from .lab.live.watch import Watch
     from .lab.report.compare import Comparison, compare
-    from .lab.runs.run import Run
     from .lab.sweep.api import sweep
     from .lab.sweep.results import SweepResults
 
@@ -38,10 +38,10 @@ _HOMES = {
     "agent.errors": ("LightseekerError",),
     "lab.api.driving": ("Interrupted", "learn", "load", "seek"),
     "lab.api.robot": ("connect",),
+    "lab.api.run": ("Run",),
     "lab.api.scoring": ("Score", "evaluate"),
     "lab.live.watch": ("Watch",),
     "lab.report.compare": ("Comparison", "compare"),
-    "lab.runs.run": ("Run",),
     "lab.sweep.api": ("sweep",),
     "lab.sweep.results": ("SweepResults",),
 }

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from ..agent.base import Learner
     from .record import Columns, Step
 
-FORMAT = 2
+FORMAT = 3
 SETTINGS_FILE = "settings.json"
 WEIGHTS_FILE = "weights.json"
 PREVIOUS_WEIGHTS_FILE = "weights.previous.json"
@@ -189,7 +189,7 @@ class RunWriter(Watcher):
                 if self._failed_at is not None:  # that write may have left half a row
                     file.truncate(file.seek(self._failed_at))
                 self._failed_at = file.tell()
-                file.write((text if file.tell() else self._columns.header + text).encode("ascii"))
+                file.write((text if file.tell() else self._columns.header + text).encode())
         except OSError as error:
             raise StorageError(path, error) from error
         self._failed_at = None

@@ -16,9 +16,9 @@ from ..report.run import write_run_report
 from ..runs.folder import LATEST, RunChoice, open_run
 from ..runs.from_log import USABLE_SETTINGS, learn_from_log
 from ..runs.plan import Plan, Request
-from ..runs.run import Run
 from ..runs.session import Attachment, RunFailedError, carry_out
 from .arguments import RobotChoice, SettingsChoice, make_request
+from .run import Run
 
 
 class Interrupted(KeyboardInterrupt):
@@ -65,7 +65,7 @@ def learn(
     source.announce(None)
     run = learn_from_log(source, request.settings, user_path(out) if out else None, request.learner)
     write_run_report(run)
-    return run
+    return Run.of(run)
 
 
 def seek(
@@ -87,7 +87,7 @@ def seek(
 
 def load(run: RunChoice = LATEST, learner: LearnerChoice | None = None) -> Run:
     """Open a saved run. If it was learned by your own code, give that as `learner` to use it."""
-    opened = open_run(run)
+    opened = Run.of(open_run(run))
     opened.own_learner = learner or opened.own_learner
     return opened
 
@@ -101,11 +101,15 @@ def drive(request: Request, out: str | Path | None, watch: bool | Watch) -> Run:
         request.earlier.announce(request.learner)
     try:
         with stopped_by_signals(controls) as signals:
-            run = carry_out(request, user_path(out) if out else None, controls, attachments)
+            run = Run.of(carry_out(request, user_path(out) if out else None, controls, attachments))
     except RunFailedError as failure:
         with suppress(LightseekerError):  # the robot's failure is the one to show
             write_run_report(open_run(failure.folder))
         raise
+    finally:
+        if request.resumes:
+            with suppress(LightseekerError):
+                open_run(request.resumes)  # so that it shows what was added
     write_run_report(run)
     if signals:
         raise Interrupted(run)

@@ -1,12 +1,16 @@
 """Connects to a robot and resolves its settings. This is the one place where that is done.
 
 A value comes from the first of these that has it: the user, what the user set for the earlier
-run, the robot's saved calibration, the earlier run on this same robot, and the robot itself.
+run, what this computer remembers of the robot, the earlier run, and the robot itself. The motors'
+signs and the calibration describe one robot, so they carry on only to that robot. Changes to a
+room carry on only with that room.
 """
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import deepcopy
 from dataclasses import replace
+from typing import Any
 
 from ...agent.errors import BadInputError
 from ...robot.config.drive import Calibration
@@ -28,7 +32,7 @@ from ..settings import Settings
 from . import discovery, saved_robots
 
 # A run's files never choose the robot or the code, and each command has its own length.
-NOT_CARRIED_ON = ("robot", "learner", "steps")
+NOT_CARRIED_ON = ("robot", "learner", "steps", "room", "calibration")
 
 
 @contextmanager
@@ -41,6 +45,7 @@ def connected(
         own = OwnRobotConnection(request.own_robot)
         wiring = {"sensors": own.sensor_ports()} | stretch.given.get("wiring", {})
         stretch.settings = stretch.settings.changed({"wiring": wiring})
+        _carry_on_corrections(stretch, earlier)
         check_sensor_count(stretch.settings, earlier)
         yield own, stretch
         return
@@ -58,6 +63,14 @@ def connected(
             say(f"Found: {discovery.in_words(stretch.settings.wiring)}.")
         check_sensor_count(stretch.settings, earlier)
         yield connection, stretch
+
+
+def simulated(request: Request) -> Stretch:
+    """What `connected` resolves for a simulated robot, without building that robot."""
+    stretch = first_stretch(request)
+    resolve_wiring(stretch, request.earlier, None)
+    check_sensor_count(stretch.settings, request.earlier)
+    return stretch
 
 
 def _caught_up(request: Request, run: Run, connection: Connection, stretch: Stretch) -> Stretch:
@@ -82,10 +95,9 @@ def identify(connection: Connection, stretch: Stretch, controls: Controls) -> Br
 def first_stretch(request: Request) -> Stretch:
     """All that is known before connecting."""
     given, earlier = request.settings, request.earlier
-    carried = earlier.stretch.given if earlier else {}
+    carried = deepcopy(earlier.stretch.given) if earlier else {}
+    carried.get("wiring", {}).pop("motor_signs", None)
     settings = Settings().changed({k: v for k, v in carried.items() if k not in NOT_CARRIED_ON})
-    if earlier and earlier.wiring != earlier.settings.wiring:  # `learn` corrected a reversed motor
-        settings = _without_motor_signs(settings)
     settings = settings.changed(given.given())
     stretch = Stretch(mode=request.mode, settings=settings, given=settings.given())
     if request.own_robot:
@@ -96,12 +108,6 @@ def first_stretch(request: Request) -> Stretch:
     if given.room and stretch.room is None:
         raise BadInputError(f"room.{min(given.room)} can be set only for a simulated robot.")
     return stretch
-
-
-def _without_motor_signs(settings: Settings) -> Settings:
-    table = settings.given()
-    table.get("wiring", {}).pop("motor_signs", None)
-    return Settings().changed(table)
 
 
 def _choose_robot_and_room(stretch: Stretch, request: Request) -> None:
@@ -121,8 +127,13 @@ def _choose_robot_and_room(stretch: Stretch, request: Request) -> None:
         if kind in backends.SIMULATED:
             stretch.settings = stretch.settings.changed({"robot": earlier.settings.robot})
     if earlier and room:
-        stretch.room_name = earlier.stretch.room_name
+        stretch.room_name, stretch.swapped = (
+            earlier.stretch.room_name,
+            earlier.stretch.swapped_at_end,
+        )
         stretch.room = validated(Room, room.model_dump() | given.room, "The run's room")
+        if changes := earlier.stretch.given.get("room"):
+            _give(stretch, {"room": changes | given.room})
     else:
         stretch.room_name = name or DEFAULT_ROOM
         stretch.room = load_room(stretch.room_name, stretch.settings.seed, stretch.settings.room)
@@ -130,23 +141,23 @@ def _choose_robot_and_room(stretch: Stretch, request: Request) -> None:
 
 def resolve_wiring(stretch: Stretch, earlier: Run | None, brick: Brick | None) -> None:
     """Fill in the wiring and the calibration. With no brick, nothing contradicts the records."""
-    settings = stretch.settings
     records: list[tuple[Wiring, Calibration | None]] = []
     if saved := saved_robots.load_calibration(stretch):
         records.append((saved.wiring, saved.calibration))
-    if earlier and _is_same_robot(stretch, earlier):
-        # Signs that changed during the run are newer than those saved with a calibration.
-        corrected = (
-            earlier.wiring.motor_signs != earlier.record.stretches[0].settings.wiring.motor_signs
-        )
-        records.insert(0 if corrected else 1, (earlier.wiring, earlier.settings.calibration))
-    known = [wiring for wiring, _ in records]
+    if earlier and _carry_on_corrections(stretch, earlier):
+        records.append((earlier.settings.wiring, earlier.settings.calibration))
+    settings, known = stretch.settings, [wiring for wiring, _ in records]
     if brick:
         wiring = discovery.find_wiring(settings.wiring, brick.ports, known)
     else:
-        usual = Wiring(sensors=earlier.wiring.sensors) if earlier else Wiring()
+        usual = Wiring(sensors=earlier.settings.wiring.sensors) if earlier else Wiring()
         given = settings.wiring.model_dump(exclude_unset=True)
         wiring = validated(Wiring, [*known, usual][0].model_dump() | given, "Settings: wiring")
+    stretch.direction_known = "motor_signs" in stretch.given.get("wiring", {})
+    if not stretch.direction_known and (
+        signs := saved_robots.load_direction(stretch, wiring.motors)
+    ):
+        wiring, stretch.direction_known = wiring.model_copy(update={"motor_signs": signs}), True
     fitting = (saved_robots.for_ports(fix, old, wiring) for old, fix in records if fix)
     calibration = settings.calibration or next(filter(None, fitting), None)
     stretch.settings = settings.changed(
@@ -154,13 +165,34 @@ def resolve_wiring(stretch: Stretch, earlier: Run | None, brick: Brick | None) -
     )
 
 
-def _is_same_robot(stretch: Stretch, earlier: Run) -> bool:
-    before = earlier.stretch
-    if stretch.room or before.room:
-        return (stretch.room_name, stretch.settings.seed) == (
-            before.room_name,
-            before.settings.seed,
-        )
+def _carry_on_corrections(stretch: Stretch, earlier: Run | None) -> bool:
+    """Whether this is the earlier run's robot. If so, add the corrections that were set for it."""
+    if not (earlier and _is_same_robot(stretch, earlier.stretch)):
+        return False
+    before, given = earlier.stretch.given, stretch.given
+    kept = {"calibration": given.get("calibration", before.get("calibration"))}
+    kept["wiring.motor_signs"] = (before.get("wiring", {}) | given.get("wiring", {})).get(
+        "motor_signs"
+    )
+    _give(stretch, {name: value for name, value in kept.items() if value})
+    return True
+
+
+def _give(stretch: Stretch, changes: dict[str, Any]) -> None:
+    """As if the user had set these now."""
+    stretch.settings = stretch.settings.changed(changes)
+    stretch.given = Settings().changed(stretch.given).changed(changes).given()
+
+
+def _is_same_robot(stretch: Stretch, before: Stretch) -> bool:
+    """A simulated robot is the same, with any seed, if it has the same faults."""
+
+    def faults(room: Room) -> object:
+        signs = (room.wiring or before.settings.wiring).motor_signs
+        return signs, room.sensor_gains, room.sensor_offsets, room.sensor_spread
+
+    if stretch.room and before.room:
+        return faults(stretch.room) == faults(before.room)
     if stretch.serial_number and before.serial_number:
         return stretch.serial_number == before.serial_number
     return stretch.settings.robot == before.settings.robot
@@ -172,9 +204,9 @@ def check_sensor_count(settings: Settings, earlier: Run | None) -> None:
         raise BadInputError(
             f"The calibration is for {calibration.sensor_count} sensors, and the robot has {count}."
         )
-    if earlier and len(earlier.wiring.sensors) != count:
+    if earlier and len(earlier.settings.wiring.sensors) != count:
         raise BadInputError(
-            f"{earlier.folder} was made with {len(earlier.wiring.sensors)} light sensor(s), and "
+            f"{earlier.folder} was made with {len(earlier.settings.wiring.sensors)} light sensor(s), and "
             f"this robot has {count}. Plug in the same sensors, name their ports with --set "
             "wiring.sensors=, or start a new run."
         )

@@ -1,6 +1,7 @@
 """Opens a run that was handed in as a zip file."""
 
 import atexit
+import io
 import shutil
 import tempfile
 import zipfile
@@ -47,3 +48,12 @@ def _scratch_folder() -> str:
     folder = tempfile.mkdtemp(prefix="lightseeker-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     return folder
+
+
+def pack(folder: Path) -> bytes:
+    """The zip to hand in."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        for path in sorted(folder.rglob("[!.]*")):
+            archive.write(path, folder.resolve().name / path.relative_to(folder))
+    return packed.getvalue()

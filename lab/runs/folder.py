@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock, Timeout
 
@@ -12,7 +11,7 @@ from ...robot import run_folder
 from ...robot.run_folder import FORMAT, PREVIOUS_WEIGHTS_FILE, SETTINGS_FILE, WEIGHTS_FILE
 from ..files import Model, read_json, read_text, user_path, validated
 from . import archive, migration
-from .record import RunRecord, SavedWeights
+from .migration import record_from
 from .run import Run
 
 RUNS = Path("runs")
@@ -26,8 +25,12 @@ RunChoice = Run | str | Path | int
 
 
 def open_run(name: RunChoice = LATEST) -> Run:
-    """Open a folder, a file in one, a zip of one, a number under `runs/`, or the latest run."""
+    """Open a folder, a file in one, a zip of one, a number under `runs/`, or the latest run.
+
+    A run that is open already is read again, since its folder may have changed.
+    """
     if isinstance(name, Run):
+        name.become(open_run(name.folder))
         return name
     folder = _find_folder(str(name))
     if not any((folder / file).exists() for file in (WEIGHTS_FILE, PREVIOUS_WEIGHTS_FILE)):
@@ -36,46 +39,24 @@ def open_run(name: RunChoice = LATEST) -> Run:
             "Name another run, or make one: lightseeker learn"
         )
     table = read_json(folder / SETTINGS_FILE)
-    run = Run(folder, record_from(table, folder / SETTINGS_FILE), _read_weights(folder))
-    if table["format"] == 1 and run.stretch.room:
-        with suppress(BadInputError):  # the weights are of use even if the log is damaged
-            log = run.read_log(migration.CHANGE_COLUMNS)
-            run.stretch.changes = migration.changes_in(log, run.stretch.room)
-    return run
-
-
-def record_from(table: dict[str, Any], source: object) -> RunRecord:
-    """The content of a `settings.json` of any format."""
-    if _format_of(table, source) == 1:
-        return migration.from_format_1(table, source)
-    return validated(RunRecord, table, source)
-
-
-def read_stored(model: type[Model], path: Path) -> Model:
-    """For files that are alike in all formats so far."""
-    table = read_json(path)
-    _format_of(table, path)
-    return validated(model, table, path)
-
-
-def _format_of(table: dict[str, Any], source: object) -> int:
-    if table.get("format") not in range(1, FORMAT + 1):
-        raise BadInputError(
-            f"{source} has format {table.get('format')!r:.20}, and this Lightseeker reads formats "
-            f"1 to {FORMAT}. If a newer Lightseeker wrote it, upgrade."
-        )
-    return int(table["format"])
-
-
-def _read_weights(folder: Path) -> SavedWeights:
     try:
-        return read_stored(SavedWeights, folder / WEIGHTS_FILE)
+        weights = read_json(folder / WEIGHTS_FILE)
+        saved = migration.saved_from(weights, folder / WEIGHTS_FILE)
     except BadInputError as error:
         if (folder / PREVIOUS_WEIGHTS_FILE).exists():
             raise BadInputError(
                 f"{error}\nTo go back to the save before, copy {PREVIOUS_WEIGHTS_FILE} over it."
             ) from error
         raise
+    record = record_from(table, folder / SETTINGS_FILE, weights)
+    return migration.run_from(Run(folder, record, saved), table)
+
+
+def read_stored(model: type[Model], path: Path) -> Model:
+    """For files that are alike in all formats so far."""
+    table = read_json(path)
+    migration.format_of(table, path)
+    return validated(model, table | {"format": FORMAT}, path)
 
 
 def _find_folder(name: str) -> Path:
@@ -87,20 +68,24 @@ def _find_folder(name: str) -> Path:
         if not (folder / SETTINGS_FILE).exists():
             raise BadInputError(f"{folder} is not a run: it has no {SETTINGS_FILE}.")
         return folder
-    numbered = {
-        run_folder.run_number(weights.parent.name): weights.parent
-        for weights in RUNS.glob(f"*/{WEIGHTS_FILE}")
-    }
-    if name.isdecimal() and len(name) < 10 and int(name) in numbered:
+    if name == LATEST and (folders := recent_runs("learn")):
+        return folders[0]
+    if name.isdecimal() and len(name) < 10 and int(name) in (numbered := _numbered()):
         return numbered[int(name)]
-    if name == LATEST:
-        folders = [numbered[n] for n in sorted(numbered) if numbered[n].name.endswith("-learn")]
-        folders += filter(Path.is_dir, known_folders("learn"))
-        if folders:
-            return folders[-1]
     raise BadInputError(
         f"There is no run {name!r}. Name a folder under {RUNS}/, or make one: lightseeker learn"
     )
+
+
+def _numbered() -> dict[int, Path]:
+    folders = (weights.parent for weights in RUNS.glob(f"*/{WEIGHTS_FILE}"))
+    return dict(sorted((run_folder.run_number(folder.name), folder) for folder in folders))
+
+
+def recent_runs(mode: str = "") -> list[Path]:
+    """The folders of the runs that were made from here, the latest first."""
+    folders = [folder for folder in _numbered().values() if folder.name.endswith(mode)]
+    return list(dict.fromkeys(filter(Path.is_dir, reversed(folders + known_folders(mode)))))
 
 
 def known_folders(mode: str = "") -> list[Path]:

@@ -53,8 +53,7 @@ def learn_from_log(
                     writer.on_step(step)
                     done = step.number
             finally:
-                saved = snapshot(plan.stretch.settings.learner, learner, done)
-                writer.on_save(saved | {"motor_signs": source.saved.motor_signs})
+                writer.on_save(snapshot(plan.stretch.settings.learner, learner, done))
     except LightseekerError as error:
         record_failure(folder, plan, error)
         raise RunFailedError(LightseekerError(f"After step {done}: {error}"), folder) from error

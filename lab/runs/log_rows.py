@@ -13,6 +13,8 @@ from ..files import MEGABYTE, open_text
 
 LARGEST_LOG = 600 * MEGABYTE
 MOST_TITLE_LINES = 20
+# Older logs lack these, and the raw readings.
+LATER_COLUMNS = ("age", "score")
 
 
 def read_rows(path: Path, columns: Columns) -> Iterator[str]:
@@ -66,24 +68,20 @@ def _header(
     lines: Iterator[tuple[int, str]], columns: Columns, source: object
 ) -> tuple[str, list[str]]:
     """The delimiter and the column names. No names if the log ends before its first row."""
-    needed = [name for name in columns.names if name not in columns.not_in_format_1]
-    own_headers, top = (columns.header, ",".join(needed)), ""
+    needed = [name for name in columns.names if name not in (*columns.raw, *LATER_COLUMNS)]
+    top = ""
     for _, line in islice(lines, MOST_TITLE_LINES):
         top += line
         for delimiter in ",;\t":
             names = [name.strip().lower() for name in _split(line, delimiter)]
             if set(names).issuperset(needed):
                 return delimiter, names
-            if {"step", "phase"} <= set(names) and not _starts_one_of(top, own_headers):
+            if {"step", "phase"} <= set(names) and line.endswith("\n"):
                 missing = ", ".join(name for name in needed if name not in names)
                 raise BadInputError(f"{source} lacks these columns: {missing}.")
-    if _starts_one_of(top, own_headers):
+    if "\n" not in top and columns.header.startswith(top[: len("step,time")]):
         return ",", []
     raise BadInputError(f"{source} is not a step log: it has no header row with step and phase.")
-
-
-def _starts_one_of(text: str, headers: Iterable[str]) -> bool:
-    return any(header.startswith(text) for header in headers)
 
 
 def _split(line: str, delimiter: str) -> list[str]:

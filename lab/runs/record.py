@@ -53,12 +53,15 @@ class Stretch(Part):
     code: str | None = Field(None, pattern=r"^[0-9a-f]{12}-[\w-]*\.py$")
     brick_name: str = ""
     serial_number: str = ""
+    direction_known: bool = False  # someone has said which way the motors turn
     # A simulated robot's room at the start, and what was changed in it.
     room: Room | None = None
     room_name: str = ""
+    swapped: bool = False  # the motor cables were left crossed by an earlier stretch
     changes: list[Change] = []
     from_log: bool = False  # another run drove these steps, and this one only learned from them
     failure: str = ""  # the error that ended it early
+    warnings: list[str] = []
     script: list[tuple[float, float]] = []  # the wheel shares of each step, in that mode
 
     @model_validator(mode="after")
@@ -71,6 +74,18 @@ class Stretch(Part):
     def last_step(self) -> int:
         """The step at which it was set to end."""
         return self.first_step + self.settings.steps
+
+    @property
+    def swapped_at_end(self) -> bool:
+        return (self.swapped + sum(change.event == "swapped" for change in self.changes)) % 2 == 1
+
+    def is_same_as(self, other: "Stretch") -> bool:
+        """The laptop's and the brick's copy differ in what each noted after the start."""
+        noted: dict[str, Any] = dict.fromkeys(
+            ("failure", "warnings", "given", "direction_known"), True
+        )
+        noted["settings"] = {"wiring": {"motor_signs"}}
+        return self.model_dump(exclude=noted) == other.model_dump(exclude=noted)
 
     def spec(self) -> RobotSpec:
         return RobotSpec(len(self.settings.wiring.sensors), self.actions)
@@ -114,5 +129,3 @@ class SavedWeights(Stored):
     steps: int = Field(ge=0)
     weights: list[list[float]]
     state: dict[str, Any]
-    # As they were at the end. `learn` corrects those of motors that it finds reversed.
-    motor_signs: tuple[Literal[1, -1], Literal[1, -1]] | None = None

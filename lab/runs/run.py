@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ...agent import Learner
 from ...agent.errors import BadInputError
 from ...robot.config.wiring import Wiring
-from ...robot.record import POSE_COLUMNS, REVERSALS, Columns
+from ...robot.record import POSE_COLUMNS, Columns
 from ...robot.run_folder import LOG_FILE, WEIGHTS_FILE, restore
 from ...sim.room import Room
 from ..learners import LearnerChoice, check_settings, code_of, find_learner, is_built_in, name_of
@@ -31,6 +31,10 @@ class Run:
     # The student's learner that made this run in this program. Never read from the folder.
     own_learner: LearnerChoice | None = field(default=None, compare=False)
 
+    def become(self, newer: "Run") -> None:
+        """Take on what the folder holds now."""
+        self.__dict__ = vars(newer) | {"own_learner": self.own_learner}
+
     @property
     def stretch(self) -> Stretch:
         """The latest one."""
@@ -48,18 +52,11 @@ class Run:
     @property
     def room(self) -> Room | None:
         """As it was left. None for a physical robot."""
-        room, cabled = self.stretch.room_at(), self.settings.wiring
-        if room and not room.wiring and self.wiring != cabled:  # only the software's signs changed
-            return room.model_copy(update={"wiring": cabled})
-        return room
+        return self.stretch.room_at()
 
     @property
     def wiring(self) -> Wiring:
-        """As it was left, with the signs of any motors that `learn` found reversed."""
-        wiring = self.settings.wiring
-        return wiring.model_copy(
-            update={"motor_signs": self.saved.motor_signs or wiring.motor_signs}
-        )
+        return self.settings.wiring
 
     @property
     def changes(self) -> list[Change]:
@@ -92,7 +89,7 @@ class Run:
         if names is not None:
             names = [*names, *(calibrated for raw, calibrated in pairs if raw in names)]
         log = read_log(self.folder / LOG_FILE, columns, names, keep)
-        # Format 1 did not record raw readings, so its calibration is undone.
+        # Where the log has no raw readings, the calibration is undone.
         fix = self.record.stretches[0].settings.calibration
         for index, (raw, calibrated) in enumerate(pairs):
             if raw in log:
@@ -184,16 +181,6 @@ class Run:
             if steps:
                 more = f", last after step {steps[-1]}" if steps[-1] != steps[0] else ""
                 yield f"The {what} after step {steps[0]}{more}."
-        for row in np.flatnonzero(np.isin(self.timeline["event"], REVERSALS))[-3:]:
-            side, step = self.timeline["event"][row].split()[0], self.timeline["step"][row]
-            which = "both motors" if side == "both" else f"the {side} motor"
-            yield f"At step {step:.0f} it found {which} reversed, and corrected that."
 
     def __repr__(self) -> str:
         return f"<Run {self.folder}: {self.summary()}>"
-
-    def _repr_html_(self) -> str:
-        """Jupyter shows the report."""
-        from ..report.run import run_page  # matplotlib is slow to load
-
-        return run_page(self)

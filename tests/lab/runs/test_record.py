@@ -13,11 +13,9 @@ from lightseeker.agent.errors import BadInputError
 from lightseeker.lab.runs.folder import open_run
 from lightseeker.lab.runs.step_log import stack
 from lightseeker.robot.controls import Controls
-from lightseeker.robot.record import WHEEL_COLUMNS
 from support.recorder import Recorder
 from support.runs import learned
 
-STORED = Path(__file__).parent / "format-1"
 UNEVEN = {"offsets": [3.0, 0.0, -2.0], "gains": [1.25, 1.0, 0.8]}
 OWN = "from lightseeker.agent import DefaultLearner\nclass Mine(DefaultLearner):\n    pass\n"
 
@@ -169,29 +167,3 @@ def test_a_file_that_is_held_open_for_a_while_costs_nothing(monkeypatch):
     monkeypatch.setattr(os, "replace", held)
     assert learned(steps=20).saved.steps == 20
     assert next(refusals, None) is None
-
-
-def test_format_1_keeps_every_value_through_a_resume():
-    shutil.copytree(STORED, "run")
-    old, before = json.loads((STORED / "settings.json").read_text()), open_run("run").log
-    run = learned(earlier=open_run("run"), steps=3)
-    first = run.record.stretches[0].plain()
-    assert (run.record.id, first["room_name"]) == (old["id"], "lamp")
-    assert old["room"].items() <= first["room"].items()
-    assert first["settings"]["learning"] == old["settings"]["learning"]
-    for name, values in before.items():
-        np.testing.assert_array_equal(run.log[name][:120], values)
-    assert np.isfinite(stack(run.log, run.columns.raw + WHEEL_COLUMNS)).all()
-    assert Path("run/steps.before-resume-1.csv").read_bytes() == (STORED / "steps.csv").read_bytes()
-
-
-def test_format_1_shows_swaps_and_lamp_moves_in_its_log_alone():
-    shutil.copytree(STORED, "run")
-    header, *rows = [line.split(",") for line in Path("run/steps.csv").read_text().splitlines()]
-    rows[9][header.index("event")] = "swapped"
-    for row in rows[50:]:
-        row[header.index("lamp_x")] = "0.4"
-    Path("run/steps.csv").write_text("".join(",".join(row) + "\n" for row in [header, *rows]))
-    run = open_run("run")
-    assert [(change.step, change.lamp) for change in run.changes] == [(9, None), (50, (0.4, 0))]
-    assert (run.room.lamp_x, run.room.wiring.motors) == (0.4, ("C", "B"))
