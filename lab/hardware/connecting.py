@@ -188,8 +188,8 @@ def _is_same_robot(stretch: Stretch, before: Stretch) -> bool:
     """A simulated robot is the same, with any seed, if it has the same faults."""
 
     def faults(room: Room) -> object:
-        signs = (room.wiring or before.settings.wiring).motor_signs
-        return signs, room.sensor_gains, room.sensor_offsets, room.sensor_spread
+        cabled = room.wiring or before.settings.wiring
+        return cabled.motor_signs, set(cabled.sensors), room.sensor_gains, room.sensor_offsets
 
     if stretch.room and before.room:
         return faults(stretch.room) == faults(before.room)
@@ -204,9 +204,9 @@ def check_sensor_count(settings: Settings, earlier: Run | None) -> None:
         raise BadInputError(
             f"The calibration is for {calibration.sensor_count} sensors, and the robot has {count}."
         )
-    if earlier and len(earlier.settings.wiring.sensors) != count:
+    if earlier and (before := len(earlier.settings.wiring.sensors)) != count:
         raise BadInputError(
-            f"{earlier.folder} was made with {len(earlier.settings.wiring.sensors)} light sensor(s), and "
-            f"this robot has {count}. Plug in the same sensors, name their ports with --set "
-            "wiring.sensors=, or start a new run."
+            f"{earlier.folder} was made with {before} light sensor(s), and this robot has {count}. "
+            "Plug in the same sensors, name their ports with --set wiring.sensors=, or start a "
+            "new run."
         )

@@ -25,7 +25,7 @@ def opened(name):
 
 
 def own_code(run):
-    return {"learner": str(path) for path in run.folder.glob("code/*.py")}
+    return {"learner": str(run.folder / "code" / run.stretch.code)} if run.stretch.code else {}
 
 
 @pytest.mark.parametrize("name", NAMES)
