@@ -3,15 +3,38 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from statistics import fmean
+from typing import TypedDict
 
 from ...agent.errors import BadInputError
 from ..files import user_path
 from ..runs.folder import REPORT_FILE, RunChoice, new_folder, open_run
 from ..runs.run import Run
-from .compare_page import TITLE, page_of
-from .compare_runs import Compared, Row, result_of, table_of
+from . import charts
+from .compare_code import code_sections
+from .history import place_of
 from .page import Section, inline_html, write_page
-from .run_settings import differences, shown_settings
+from .summary import Summary, summary_of
+from .verdict import best_of
+from .words import NOT_SET, differences, in_seconds, learner_name, shown_settings
+
+TITLE = "Lightseeker comparison"
+
+
+class Row(TypedDict):
+    run: str
+    learner: str
+    robot: str
+    simulated: bool
+    steps: int
+    seconds: float
+    arrivals: int
+    # These two are with the run's latest robot and room, and None if it never arrived by itself.
+    first_trip_seconds: float | None
+    latest_trip_seconds: float | None
+    failed: bool
+    verdict: str
+    result: str
 
 
 @dataclass(frozen=True)
@@ -41,23 +64,76 @@ def compare(runs: Iterable[RunChoice], out: str | Path | None = None) -> Compari
     opened = [open_run(choice) for choice in runs]
     if not opened:
         raise BadInputError("Name the runs to compare, as in: lightseeker compare 1 2")
-    # Each copy lets go of its log once it is summed up, so many long runs fit in memory.
-    compared = [
-        Compared.of(name, replace(run)) for name, run in zip(_names(opened), opened, strict=True)
-    ]
-    rows, result = [one.row for one in compared], result_of(compared)
-    differing = differences(_settings(opened))
-    table = table_of(rows)
-    content = page_of(compared, result, table, differing)
+    names = _names(opened)
+    summaries, rows = zip(*map(_summed_up, names, opened), strict=True)
+    result = best_of({one.name: one.verdict for one in summaries})
+    if any(place_of(run.stretch) != place_of(opened[0].stretch) for run in opened):
+        result += " They did not all have the same robot and room."
+    # Rooms with one name and seed may still differ, and then their keys are shown too.
+    one_name = len({(run.stretch.room_name, run.settings.seed) for run in opened}) == 1
+    differing = differences([shown_settings(run.stretch, one_name) for run in opened])
+    table = _table(rows)
+    lead = f"{result}\nOne run is partly luck. To compare learners over many seeds, use sweep."
+    sections = [*_sections(summaries, table, differing), *code_sections(names, opened)]
     page = _page_path(out)
-    write_page(page, TITLE, *content)
-    return Comparison(result, rows, table, differing, page, content)
+    write_page(page, TITLE, lead, sections)
+    return Comparison(result, list(rows), table, differing, page, (lead, sections))
 
 
-def _settings(runs: Sequence[Run]) -> list[dict[str, str]]:
-    """Rooms with one name and seed may still differ, and then their keys are shown too."""
-    one_name = len({(run.stretch.room_name, run.settings.seed) for run in runs}) == 1
-    return [shown_settings(run.stretch, with_room=one_name) for run in runs]
+def _summed_up(name: str, run: Run) -> tuple[Summary, Row]:
+    # The copy knows no student's code, and lets go of its log, so many long runs fit in memory.
+    run = replace(run, own_learner=None)
+    summary, stretch = summary_of(run, name), run.stretch
+    verdict, robot = summary.verdict, stretch.brick_name or stretch.settings.robot
+    own = summary.timer.own_seconds_here() if verdict.latest else []
+    return summary, Row(
+        run=name,
+        learner=learner_name(stretch) + ", from a log" * stretch.from_log,
+        robot=f"simulated, {stretch.room_name}" if stretch.room else robot,
+        simulated=stretch.room is not None,
+        steps=len(run.timeline["step"]),
+        seconds=summary.seconds,
+        arrivals=0 if stretch.from_log else len(summary.timer.trips),
+        first_trip_seconds=own[0] if own else None,
+        latest_trip_seconds=fmean(verdict.latest) if own else None,
+        failed=verdict.kind in ("failed", "diverged"),
+        verdict=verdict.kind,
+        result=verdict.sentence,
+    )
+
+
+def _table(rows: Sequence[Row]) -> list[list[str]]:
+    header = "run", "learner", "robot", "steps", "arrivals", "first trip", "latest trips", "verdict"
+    table = [list(header)]
+    for row in rows:
+        length = f"{row['steps']:,} ({in_seconds(row['seconds'])})"
+        trips = row["first_trip_seconds"], row["latest_trip_seconds"]
+        cells = [row["run"], row["learner"], row["robot"], length, f"{row['arrivals']:,}"]
+        cells += [NOT_SET if seconds is None else in_seconds(seconds) for seconds in trips]
+        table.append([*cells, row["verdict"]])
+    return table
+
+
+def _sections(
+    runs: Sequence[Summary], table: list[list[str]], differing: dict[str, list[str]]
+) -> list[Section]:
+    rewards = charts.curve_charts(runs, "mean of the latest updates", "Reward", "reward")
+    settings = [[name, *values] for name, values in differing.items()]
+    sections = [
+        Section(
+            "The runs", "\n".join(f"{r.name}: {r.verdict.sentence}" for r in runs), table=table
+        ),
+        charts.trips_section(runs),
+        Section("Reward", "Learners with different rewards cannot be compared by it.", rewards),
+        charts.map_section(runs),
+        charts.trials_section(runs),
+        Section(
+            "Settings that differ",
+            "As they were at the end of each run. A dash is a setting that a run does not have.",
+            table=[["setting", *(run.name for run in runs)], *settings],
+        ),
+    ]
+    return [section for section in sections if section.shows_data()]
 
 
 def _names(runs: Sequence[Run]) -> list[str]:

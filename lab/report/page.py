@@ -40,6 +40,9 @@ class Section:
             return self.figure
         return [self.figure] if self.figure else []
 
+    def shows_data(self) -> bool:
+        return bool(self.figures or self.table[1:] or self.code)
+
     @property
     def long_columns(self) -> set[int]:
         cells = (pair for row in self.table[1:] for pair in enumerate(row))
@@ -76,6 +79,11 @@ def new_chart(xlabel: str, ylabel: str, title: str = "", height: float = 3.0) ->
     axes.locator_params(nbins=5)
     axes.ticklabel_format(scilimits=(-3, 6), useOffset=False)  # longer numbers would not fit
     return axes
+
+
+def short(name: str, letters: int = 34) -> str:
+    """For a user's name in a picture, which has no room to wrap. A path keeps its end."""
+    return name if len(name) <= letters else "…" + name[1 - letters :]
 
 
 def _style_new_axes(figure: "Figure") -> None:

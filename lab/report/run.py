@@ -1,24 +1,24 @@
 """The report of one run."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 from pathlib import Path
 from statistics import fmean
+from typing import Any
+
+import numpy as np
 
 from ..runs.folder import REPORT_FILE
 from ..runs.run import Run
-from . import run_charts as charts
-from . import run_words as words
-from .page import Section, inline_html, write_page
-from .run_curves import signals_section, trips_section, weights_section
-from .run_facts import RunFacts
-from .run_map import map_figure, move_colours
-from .run_result import duration, in_seconds, result_of_run
-from .run_room import room_figures
-from .run_sample import MOST_STAYS, PATH_STEPS, stays_of
-from .run_settings import learner_name, robot_in_words
+from . import charts
+from .history import stays_of, time_after
+from .page import COLOURS, Section, inline_html, short, write_page
+from .paths import paths_section
+from .summary import PATH_STEPS, Summary, summary_of
+from .verdict import duration
+from .words import in_seconds, learner_name, robot_in_words, terms_of
 
 MOST_CHANGES_LISTED = 30
+MOST_WEIGHT_CHARTS = 6
 
 
 def write_run_report(run: Run) -> Path:
@@ -33,97 +33,93 @@ def run_page(run: Run) -> str:
 
 
 def report_of(run: Run) -> tuple[str, str, list[Section]]:
-    """The title, the lead and the sections. A student's code runs only if the user gave it."""
-    facts = RunFacts(run, use_own_learner=True)
-    parts = (trips_section, _stays, _changes, _map, _rooms, signals_section, weights_section)
-    sections = [section for part in parts if len(facts.sample["step"]) and (section := part(facts))]
-    return f"Lightseeker run {run.folder.resolve().name}", "\n".join(_lead(facts)), sections
+    """The title, the lead and the sections."""
+    summary, terms = summary_of(run), dict(terms_of(run.stretch))
+    sections = [
+        charts.trips_section([summary]),
+        _stays(run, summary),
+        _changes(summary),
+        paths_section(stays_of(run), summary.sample),
+        charts.map_section([summary]),
+        charts.trials_section([summary]),
+        _signals(run, summary, terms),
+        _weights(run, summary, terms),
+    ]
+    shown = [section for section in sections if summary.seconds and section.shows_data()]
+    return f"Lightseeker run {run.folder.resolve().name}", "\n".join(_lead(run, summary)), shown
 
 
-def _lead(facts: RunFacts) -> Iterator[str]:
-    run, trips = facts.run, facts.timer.trips
-    yield result_of_run(run, facts.timer, facts.scores)
-    robots = dict.fromkeys(map(robot_in_words, run.record.stretches))
-    by_hand = sum(trip.seconds is None for trip in trips)
-    driver = (
-        "Another learner" if run.stretch.from_log else f"The learner {learner_name(run.stretch)}"
-    )
-    yield (
-        f"{driver} drove {', and then '.join(robots)} for "
-        f"{duration(run)}, with seed {run.settings.seed}. "
-        f"It reached the lamp {'once' if len(trips) == 1 else f'{len(trips):,} times'}"
-        f"{f', {by_hand} of these driven by hand' if by_hand else ''}. {words.STEP}"
-    )
-    if sentences := dict.fromkeys(mark.sentence for mark in facts.marks):
+def _lead(run: Run, summary: Summary) -> Iterator[str]:
+    yield summary.verdict.sentence
+    stretch = run.stretch
+    robots = ", and then ".join(dict.fromkeys(map(robot_in_words, run.record.stretches)))
+    driver = "Another learner" if stretch.from_log else f"The learner {learner_name(stretch)}"
+    yield f"{driver} drove {robots} for {duration(run)}, with seed {run.settings.seed}."
+    if sentences := dict.fromkeys(mark.sentence for mark in summary.marks):
         yield " ".join(list(sentences)[-5:])
 
 
-def _stays(facts: RunFacts) -> Section | None:
-    stays = stays_of(facts.run)
-    if len(stays) < 2:
-        return None
-    table = [["robot", "steps", "time", "arrivals", "mean trip"]]
-    for stay in stays:
-        trips = [
-            trip for trip in facts.timer.trips if stay.first_step < trip.step <= stay.last_step
-        ]
+def _stays(run: Run, summary: Summary) -> Section:
+    rows = []
+    for stay in stays_of(run):
+        trips = [one for one in summary.timer.trips if stay.first_step < one.step <= stay.last_step]
         own = [trip.seconds for trip in trips if trip.seconds is not None]
-        start, end = charts.time_after(facts.run.timeline, [stay.first_step, stay.last_step])
-        table.append([
-            robot_in_words(stay.stretches[0]),
-            f"{stay.first_step + 1:,} to {stay.last_step:,}",
-            in_seconds(end - start),
-            f"{len(trips):,}",
-            in_seconds(fmean(own)) if own else "none",
-        ])  # fmt: skip
-    return Section("Robots and rooms", table=table)
+        start, end = time_after(run.timeline, [stay.first_step, stay.last_step])
+        robot, steps = robot_in_words(stay.stretches[0]), (stay.first_step + 1, stay.last_step)
+        mean = in_seconds(fmean(own)) if own else "none"
+        rows.append(
+            [robot, "{:,} to {:,}".format(*steps), in_seconds(end - start), len(trips), mean]
+        )
+    header = ["robot", "steps", "time", "arrivals", "mean trip"]
+    return Section("Robots and rooms", table=[header, *rows] if len(rows) > 1 else ())
 
 
-def _changes(facts: RunFacts) -> Section | None:
-    marks, stretches = facts.marks, facts.run.record.stretches
-    failures = [
-        (later.first_step, f"The run failed: {stretch.failure}")
-        for stretch, later in pairwise(stretches)
-        if stretch.failure
-    ]
-    changes = sorted(
-        [*failures, *((mark.step, mark.sentence) for mark in marks)], key=lambda pair: pair[0]
-    )
-    if not changes:
-        return None
-    listed = changes[:MOST_CHANGES_LISTED]
-    times = charts.time_after(facts.run.timeline, [step for step, _ in listed])
+def _changes(summary: Summary) -> Section:
+    marks = summary.marks[:MOST_CHANGES_LISTED]
     rows = [
-        [sentence, f"{step:,}", in_seconds(time)]
-        for (step, sentence), time in zip(listed, times, strict=True)
+        [mark.sentence, f"{mark.step:,}", in_seconds(time)]
+        for mark, time in zip(marks, summary.mark_times, strict=False)
     ]
     text = "Upright lines mark these on the curves."
-    if len(listed) < len(changes):
-        text += f" These are the first {len(listed)} of {len(changes):,}."
+    if len(marks) < len(summary.marks):
+        text += f" These are the first {len(marks)} of {len(summary.marks):,}."
     return Section("What changed", text, table=[["change", "after step", "time"], *rows])
 
 
-def _map(facts: RunFacts) -> Section | None:
-    found = facts.move_map
-    if found is None:
-        return None
-    text = f"The moves that it chooses when it does not explore, {found.source}."
-    if not found.words:
-        text += " Gaps are cases that did not come up."
-    figure = map_figure(found, move_colours([found]))
-    return Section(
-        "What it does",
-        "\n".join([text, " ".join(line.rstrip(".") + "." for line in found.words)]).strip(),
-        figure,
-    )
+def _signals(run: Run, summary: Summary, terms: dict[str, str]) -> Section:
+    # In a long run, all of the readings together would be one smudge.
+    log = {name: values[-PATH_STEPS:] for name, values in summary.sample.items()}
+    figures: list[Any] = []
+    if np.isfinite(log[run.columns.reading[0]]).any():
+        axes = charts.time_chart([summary], "reading", "Readings")
+        for name, ink in zip(run.columns.reading, (3, 0, 4), strict=False):
+            style = {"color": COLOURS[ink], "linewidth": 0.9, "label": f"{name} sensor"}
+            charts.draw_line(axes, log["time"], log[name], **style)
+        if log["step"][0] > 1:
+            axes.set(title=f"Readings in the last {PATH_STEPS} steps", xlim=log["time"][[0, -1]])
+        figures.append(axes.figure)
+    ylabel = "mean of the latest updates"
+    rewards = charts.curve_charts([summary], ylabel, "Reward and surprise", "reward", "surprise")
+    text = f"{terms['Step']} {terms['Reading']}\n{terms['Reward'] if rewards else ''}"
+    return Section("What it saw", text, figures + rewards)
 
 
-def _rooms(facts: RunFacts) -> Section | None:
-    stays = stays_of(facts.run)
-    figures = [one for stay in stays[-MOST_STAYS:] for one in room_figures(stay, facts.sample)]
-    text = "The simulated room from above. The robot itself never knows where it is."
-    if any(stay.last_step - stay.first_step > 2 * PATH_STEPS for stay in stays):
-        text += f" Only the first and the last {PATH_STEPS} steps in a room are drawn."
-    if len(stays) > MOST_STAYS:
-        text += f" These are the last {MOST_STAYS} rooms."
-    return Section("Where it drove", text, figures) if figures else None
+def _weights(run: Run, summary: Summary, terms: dict[str, str]) -> Section:
+    sample, inputs, actions = summary.sample, run.stretch.inputs, run.stretch.spec().action_names
+    figures: list[Any] = []
+    if run.stretch.mode == "learn" and np.isfinite(sample[run.columns.weights[0]]).any():
+        for place, name in enumerate(inputs[:MOST_WEIGHT_CHARTS]):
+            axes = charts.time_chart([summary], "weight", f"Input: {short(name, 24)}")
+            for action, column in enumerate(run.columns.weights[place :: len(inputs)]):
+                style = {"color": charts.colour(action), "label": f"“{actions[action]}”"}
+                charts.draw_line(axes, sample["time"], sample[column], **style)
+            figures.append(axes.figure)
+    meanings = (f"{term}: {text}" for term, text in terms.items() if term.startswith("The input"))
+    text = [terms["Weights"], *meanings]
+    if any(mark.label == "swap" for mark in summary.marks):
+        text.append("Actions keep their names after a swap of the cables, but turn the other way.")
+    rows = [
+        [name, *(f"{weight:+.3f}" if abs(weight) < 1e4 else f"{weight:+.1e}" for weight in row)]
+        for name, row in zip(actions, run.weights, strict=False)
+    ]
+    return Section("Weights", "\n".join(text), figures, [["action", *inputs], *rows])

@@ -1,6 +1,6 @@
 """The one verdict on a run. It follows from what happened in the run, and simulates nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from .words import in_seconds, learns, robot_in_words, times
 
 # Two times differ clearly if one is at most this share of the other.
 CLEARLY_SHORTER = 0.7
+CLEAR_LEAD = 0.85
 # Less driving than this, or fewer trips, prove nothing either way.
 ENOUGH_SECONDS, ENOUGH_TRIPS = 20, 3
 # Predictions this many times larger than any reward have diverged.
@@ -49,6 +50,24 @@ def verdict_of(run: Run) -> Verdict:
     # Different robots or rooms cannot be compared, so only the latest count.
     since = f"That is from step {stays[-1].first_step + 1:,} on, with {robot_in_words(stretch)}."
     return verdict._replace(sentence=f"{verdict.sentence} {since}")
+
+
+def best_of(verdicts: Mapping[str, Verdict]) -> str:
+    """Which of these named runs ended best, if the lead is more than luck."""
+    if len(verdicts) == 1:
+        return next(iter(verdicts.values())).sentence
+    arriving = {name: one.latest for name, one in verdicts.items() if one.latest}
+    ranked = sorted(arriving, key=lambda name: fmean(arriving[name]))
+    if not ranked or len(arriving[ranked[0]]) < 2:
+        return "No run won: none arrived often enough to tell."
+    best, *others = ranked
+    pace = in_seconds(fmean(arriving[best]))
+    if not others:
+        return f"Only {best} arrived and did not fail, lately in {pace}."
+    paces = f"latest trips took {pace}, against {in_seconds(fmean(arriving[others[0]]))}"
+    if max(arriving[best]) < CLEAR_LEAD * fmean(arriving[others[0]]):
+        return f"{best} ended fastest: its {paces} for {others[0]}."
+    return f"No run is clearly fastest: for {best} the {paces} for {others[0]}."
 
 
 def duration(run: Run) -> str:

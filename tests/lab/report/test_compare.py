@@ -27,9 +27,9 @@ def test_the_table_the_verdict_and_the_curves_follow_the_runs(cli):
     frame = pd.DataFrame(found.rows).set_index("run")
     assert frame.loc["001-learn", ["steps", "seconds"]].tolist() == [600, 60]
     assert frame.loc["001-learn", "arrivals"] == good.arrivals > 3
-    reward = sections_of(found)["Curves"].figures[-1]
+    reward = sections_of(found)["Reward"].figures[0]
     assert [line.get_label() for line in reward.axes[0].lines] == ["001-learn", "002-learn"]
-    assert len(sections_of(found)["What they do"].figures) == 2
+    assert len(sections_of(found)["What it learned"].figures) == 2
     assert found.result in found._repr_html_()
     assert found.page == Path("runs/003-compare/report.html")
 
@@ -56,10 +56,10 @@ def test_any_runs_go_together_and_no_code_of_theirs_is_run():
     changed = [line for line in second.code.splitlines() if line[0] in "+-"]
     assert [line.rpartition(", ")[2] for line in changed] == ["1.0]", "0.5]  # <b>half</b>"]
     assert third.text.startswith("The same as")
-    maps = sections["What they do"].figures
+    maps = sections["What it learned"].figures
     assert ["from the log" in one.axes[0].get_xlabel() for one in maps] == [True] * 3 + [False] * 2
     assert [
-        fault for one in (*maps, *sections["Curves"].figures) for fault in figure_faults(one)
+        fault for one in (*maps, *sections["What happened"].figures) for fault in figure_faults(one)
     ] == []
     with chromium() as browser:
         tab = browser.new_page()

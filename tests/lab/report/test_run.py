@@ -8,7 +8,7 @@ import pytest
 
 import lightseeker
 from lightseeker.lab.report.run import report_of, run_page, write_run_report
-from lightseeker.lab.report.run_trips import timed_trips
+from lightseeker.lab.report.trips import timed_trips
 from lightseeker.lab.runs.folder import open_run
 from lightseeker.lab.runs.record import RunRecord, Stretch
 from lightseeker.lab.runs.session import RunFailedError
@@ -51,20 +51,23 @@ def failed(**settings):
 def test_a_run_that_learns_says_so_and_explains_its_terms():
     run = learned(robot="sim:lamp")
     result, sections = checked(run)
-    assert result.startswith("The robot got better: its final weights reach the lamp in 10 of 10")
-    curve = lines(sections["Time to reach the lamp"].figures[1])["the weights of that moment"]
+    assert result.startswith(f"The robot reached the lamp {run.arrivals} times, and got better")
+    assert "and the final ones in 10." in sections["Simulated trials"].text
+    curve = lines(sections["Simulated trials"].figures[0])["the weights of that moment"]
     assert curve.get_xdata()[[0, -1]].tolist() == [0, 60]
     assert "The reward is" in sections["What it saw"].text
-    assert all(f"\n{name}: " in sections["Weights"].text for name in run.stretch.inputs)
+    assert all(f"“{name}”: " in sections["Weights"].text for name in run.stretch.inputs)
 
 
 def test_a_run_that_learns_to_flee_does_not_say_that_it_got_better():
     Path("shy.py").write_text(FLEEING)
     run = learned(robot="sim:lamp", learner="shy.py", steps=300)
-    assert re.match(r"The robot (did not|got worse)", report_of(run)[1])
     _, lead, sections = report_of(open_run(run.folder))
-    assert lead.startswith("There is no sign that the robot got better")
-    assert "from the log" in next(one.text for one in sections if one.title == "What it does")
+    assert lead.startswith("The robot never reached the lamp")
+    assert lead == report_of(run)[1]
+    assert "from the log" in next(
+        one.figures[0].axes[0].get_xlabel() for one in sections if one.title == "What it learned"
+    )
 
 
 def test_divergence_and_failure_come_first():
@@ -86,11 +89,11 @@ def test_divergence_and_failure_come_first():
     ("make", "opening"),
     [
         (lambda: learned(steps=0), "The run ended before its first step"),
-        (lambda: learned(steps=1, learner="mlp"), "There is no sign"),
+        (lambda: learned(steps=1, learner="mlp"), "It is too early"),
         (lambda: scripted([(1, -1)] * 9), "The robot drove set moves for 9 steps (0.9 s)"),
         (lambda: learned(robot="sim:lamp", learner="hand-written"), "Without learning, the robot"),
-        (lambda: learned(None, learned(steps=0), "seek", steps=20), "With frozen weights, the"),
-        (lambda: open_run(Path(__file__).parents[1] / "runs" / "format-1"), "The robot"),
+        (lambda: learned(None, learned(steps=0), "seek", steps=250), "The robot never"),
+        (lambda: open_run(Path(__file__).parents[1] / "runs" / "format-1"), "It is too early"),
     ],
 )
 def test_no_kind_of_run_has_an_empty_chart(make, opening):
@@ -103,11 +106,10 @@ def test_a_physical_robot_is_judged_by_its_real_trips(sensors):
     result, sections = checked(run)
     assert "simulated" not in result
     assert "Where it drove" not in sections
-    real, simulated = sections["Time to reach the lamp"].figures
+    (real,) = sections["What happened"].figures
     assert lines(real)["a trip"].get_ydata() == pytest.approx(trip_seconds(run))
-    assert real.axes[0].get_title() == "Its real trips"
-    assert simulated.axes[0].get_title() == "Simulated in lamp"
-    assert "simulated in the room lamp" in sections["What it does"].text
+    assert "simulated in the room lamp" in sections["Simulated trials"].text
+    assert "simulated, in the room lamp" in sections["What it learned"].text
 
 
 def test_each_stretch_and_change_is_drawn_named_and_marked():
@@ -138,10 +140,8 @@ def test_each_stretch_and_change_is_drawn_named_and_marked():
 
     rooms = {one.axes[0].get_title(): one for one in sections["Where it drove"].figures}
     first, second = rooms["furnished.toml, steps 1 to 100"], rooms["dim, steps 101 to 200"]
-    assert {"window", "glass door", "someone walks here"} <= lines(first).keys() - lines(second)
-    assert "furniture" in [patch.get_label() for patch in first.axes[0].patches]
-    assert lines(first)["lamp"].get_xydata().tolist() == [[0.54, -1]]
-    assert lines(second)["lamp"].get_xydata().tolist() == [[0, 0]]
+    assert {"window", "glass door", "furniture"} <= lines(first).keys() - lines(second)
+    assert lines(first)["lamp before a move"].get_xydata().tolist() == [[0, 0]]
     with chromium() as browser:
         tab = browser.new_page()
         assert phone_faults(tab, write_run_report(run)) == []
@@ -175,4 +175,4 @@ def test_a_learner_of_a_log_gets_no_credit_for_the_trips_in_it():
     source = learned(robot="sim:lamp", steps=400)
     run = lightseeker.learn(learner="mlp", from_log=source)
     assert report_of(run)[1].startswith("It learned from the log of another run, 400 steps (40 s)")
-    assert lightseeker.compare([run, source]).result.startswith("Only 001-learn reached the lamp")
+    assert lightseeker.compare([run, source]).result.startswith("Only 001-learn arrived")

@@ -1,0 +1,146 @@
+"""The sections that a report and a comparison share. Each shows one run or several."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.colors import to_hex
+from matplotlib.ticker import PercentFormatter
+
+from ...agent.spec import STANDARD_ACTIONS
+from ...sim.world import Floats
+from ..evaluation.learned_map import LearnedMap
+from .page import COLOURS, Section, new_chart, short
+from .summary import Summary
+from .words import TERMS, in_seconds, room_in_words
+
+MORE_COLOURS = (*COLOURS, *(to_hex(colormaps["tab20b"](n * 7 % 20)) for n in range(20)))
+DASHES = ("-", "--", "-.")
+# The colour that each curve or mark has on a page of one run, and how it is drawn.
+STYLES = {
+    "a trip": (3, "o-"),
+    "not there yet": (4, "x"),
+    "arrived by hand": (5, "^"),
+    "reward": (1, "-"),
+    "surprise": (2, "-"),
+    "the weights of that moment": (0, "-"),
+    "hand-written": (6, ":"),
+    "swap": (5, "--"),
+    "lamp": (2, ":"),
+    "forgot": (4, "-."),
+    "restored": (0, "-."),
+}
+MARK_NAMES = {"swap": "cables swapped", "lamp": "lamp moved"}
+
+
+def colour(number: int) -> str:
+    return MORE_COLOURS[number % len(MORE_COLOURS)]
+
+
+def time_chart(runs: Sequence[Summary], ylabel: str, title: str) -> Axes:
+    """With an upright line for each change in the runs."""
+    axes = new_chart("robot time (s)", ylabel, title, 2.7)
+    seconds = max(run.seconds for run in runs)
+    axes.set_xlim(-0.02 * seconds, 1.02 * max(seconds, 0.1))  # so the axis hides no early point
+    for number, run in enumerate(runs):
+        for label in dict.fromkeys(mark.label for mark in run.marks):
+            times = run.mark_times[[mark.label == label for mark in run.marks]]
+            ink, dashes = STYLES.get(label, (6, "-."))
+            axes.plot(
+                np.repeat(times, 3),
+                np.tile([0, 1, np.nan], len(times)),
+                dashes,
+                transform=axes.get_xaxis_transform(),
+                label=f"{run.name}: " * bool(run.name) + MARK_NAMES.get(label, label),
+                color=colour(number if run.name else ink),
+                linewidth=1.2,
+            )
+    return axes
+
+
+def draw_line(axes: Axes, times: Floats, values: Floats, form: str = "-", **style: Any) -> None:
+    """A single point would not show as a line."""
+    axes.plot(times, values, "o" if len(times) == 1 and form in DASHES else form, ms=5, **style)
+
+
+def curve_charts(runs: Sequence[Summary], ylabel: str, title: str, *names: str) -> list[Any]:
+    """A figure of these curves, or none if no run has one. Named runs each have a colour."""
+    found = [(n, run, name) for n, run in enumerate(runs) for name in names if name in run.curves]
+    if not found:
+        return []
+    axes = time_chart(runs, ylabel, title)
+    axes.update_datalim([(0, 0)])
+    for number, run, name in found:
+        ink, form = STYLES[name]
+        label = name
+        if run.name:
+            # The dashes differ too, so that a curve still shows where another lies on it.
+            ink, form = number, form.replace("-", DASHES[number % len(DASHES)])
+            label = run.name if name == names[0] else f"{run.name}: {name}"
+        draw_line(axes, *run.curves[name], form, color=colour(ink), label=label)
+    return [axes.figure]
+
+
+def trips_section(runs: Sequence[Summary]) -> Section:
+    names = "a trip", "not there yet", "arrived by hand"
+    figures = curve_charts(runs, "seconds for the trip", "Trips", *names)
+    text = f"{TERMS['Trip']} Of very many trips, the later dots are means of several."
+    return Section("What happened", text, figures)
+
+
+def trials_section(runs: Sequence[Summary]) -> Section:
+    scored = [run.trials for run in runs if run.trials]
+    rooms = " and ".join(dict.fromkeys(room_in_words(one.room_name) for one in scored))
+    text = [
+        "These did not happen in the run. In a trial, the weights of one moment are frozen and "
+        f"drive from a new start, simulated in {rooms}. A trial that never arrives counts with "
+        "all the time that it was allowed."
+    ]
+    for run in runs:
+        if one := run.trials:
+            first, last = (in_seconds(one.mean_seconds[moment]) for moment in (0, -1))
+            text.append(
+                f"{run.name}: "
+                * bool(run.name)
+                + f"The first weights arrive in {one.arrivals[0]} of {one.trials} trials, and the "
+                f"final ones in {one.arrivals[-1]}. A trial went from {first} to {last}."
+            )
+    names = ("the weights of that moment", "hand-written")[: 2 if len(runs) == 1 else 1]
+    figures = curve_charts(runs, "seconds a trial", "Frozen weights", *names)
+    return Section("Simulated trials", "\n".join(text), figures)
+
+
+def map_section(runs: Sequence[Summary]) -> Section:
+    maps = [(run.name, run.learned) for run in runs if run.learned]
+    # A move has the same colour in every map of a page.
+    moves = [*dict.fromkeys([*dict(STANDARD_ACTIONS), *(m for _, one in maps for m in one.moves)])]
+    figures = [_map_figure(name, one, moves) for name, one in maps]
+    text = "The moves that it chooses when it does not explore."
+    if len(runs) == len(maps) == 1:
+        text += "\n" + " ".join(f"{line}." for line in maps[0][1].in_words())
+    return Section("What it learned", text, figures)
+
+
+def _map_figure(owner: str, learned: LearnedMap, moves: list[str]) -> Any:
+    if learned.by_bearing is None:
+        xlabel, counts = "its readings", np.array(list(learned.cases.values()))
+        ticks = [case.lower().replace(" ", "\n") for case in learned.cases]
+        places = (np.arange(len(ticks)) + 0.5) / len(ticks)
+    else:
+        xlabel, counts = "where the light is", learned.by_bearing[::-1]
+        ticks, places = ["behind", "left", "ahead", "right", "behind"], np.linspace(0, 1, 5)
+    xlabel += f"\n({short(learned.source, 44)})"
+    axes = new_chart(xlabel, "share of its choices", short(owner), 3.1)
+    axes.figure.subplots_adjust(bottom=0.28)
+    shares = counts / np.maximum(1, counts.sum(axis=1, keepdims=True))
+    edges = np.linspace(0, 1, len(shares) + 1)
+    for move, share, top in zip(learned.moves, shares.T, shares.cumsum(axis=1).T, strict=True):
+        if share.any():
+            ink = colour(moves.index(move))
+            axes.stairs(top, edges, baseline=top - share, fill=True, color=ink, label=move)
+    axes.set(xlim=(0, 1), ylim=(0, 1), yticks=(0, 0.5, 1))
+    axes.set_xticks(places, ticks)
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    return axes.figure
