@@ -4,7 +4,8 @@ import sys
 from importlib import import_module
 from types import ModuleType
 
-from .base import Learner, Setting
+from ..tasks import Setting
+from .base import Learner
 from .errors import BadInputError, LightseekerError, unknown
 from .spec import STANDARD_SENSORS
 

@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from collections import namedtuple
 from random import Random
 
+from ..tasks import Setting, Task
+from ..tasks.lamp import Lamp
 from .errors import BadInputError, unknown
 from .spec import STANDARD_ACTIONS, STANDARD_SENSORS, RobotSpec
 
@@ -21,14 +23,11 @@ Update = namedtuple("Update", "inputs credit reward target prediction alpha age"
 Update.__new__.__defaults__ = (0,)
 
 
-class Setting:
-    def __init__(self, default: float, low: float, high: float, help: str = "") -> None:
-        self.default, self.low, self.high, self.help = default, low, high, help
-
-
 class Learner(ABC):
     """Subclasses write `learn` and `policy`, usually `act`, and list their `SETTINGS`."""
 
+    # What it is to learn. `for_task` gives the same learner for another.
+    TASK = Lamp  # type: ClassVar[type[Task]]
     SETTINGS = {}  # type: ClassVar[dict[str, Setting]]
     # Attributes that hold what was learned: numbers, or nested lists or arrays of numbers.
     SAVED = ()  # type: ClassVar[tuple[str, ...]]
@@ -46,12 +45,33 @@ class Learner(ABC):
         self.input_names = tuple(self.INPUT_NAMES) or self.spec.sensor_names
         self.random = Random(seed)
         self.settings = self.resolve(settings)
+        self.task = self.TASK()
+        self.task.settings = {name: one.default for name, one in self.TASK.SETTINGS.items()}
+        self.task.settings.update(self.settings)
+        # Whether the bumper was pressed in the step that `learn` is given.
+        self.bumped = False
         self.exploring = True
         self.explored = False
         self.last_values = None  # type: Sequence[float] | None
         self.last_update = None  # type: Update | None
         # A row for each action and a column for each input. Empty unless the learner is linear.
         self.weights = []  # type: list[list[float]]
+
+    @classmethod
+    def for_task(cls, task: "type[Task]") -> "type[Learner]":
+        """This learner, with what it had from the lamp task taken from that task instead."""
+        if task is cls.TASK:
+            return cls
+        settings = {name: one for name, one in cls.SETTINGS.items() if name not in cls.TASK.SETTINGS}
+        members = {
+            "__module__": __name__,
+            "TASK": task,
+            "SETTINGS": dict(settings, **task.SETTINGS),
+        }  # type: dict[str, Any]
+        for words in ("INPUT_NAMES", "INPUT_HELP", "REWARD_HELP"):
+            if getattr(cls, words) is getattr(cls.TASK, words):
+                members[words] = getattr(task, words)
+        return type(cls.__name__, (cls,), members)
 
     @classmethod
     def resolve(cls, settings: "dict[str, float]") -> "dict[str, float]":
@@ -91,7 +111,9 @@ class Learner(ABC):
         return []
 
     def untrained(self) -> "Learner":
-        return type(self)(self.seed, sensors=self.spec.sensor_count, **self.settings)
+        learner = type(self)(self.seed, sensors=self.spec.sensor_count, **self.settings)
+        learner.task = self.task.fresh()
+        return learner
 
     def state(self) -> "dict[str, Any]":
         """A copy of what was learned, as plain JSON values."""

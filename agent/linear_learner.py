@@ -3,14 +3,16 @@
 from abc import abstractmethod
 from copy import copy
 
+from ..tasks import Setting, Step
 from .base import Learner
-from .linear import GreedyPolicy, action_values, best
+from .linear import GreedyPolicy, action_values, best, update
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
     from typing import Any, ClassVar
 
+    from ..tasks import Task
     from .base import Policy, Reading
     from .linear import Vector
 
@@ -32,9 +34,11 @@ class MadeOnFirstUse:
 
 
 class LinearLearner(Learner):
-    """Q(s, a) = weights[a] . inputs(s). Override `inputs`, `reward`, `choose` or `ACTIONS`."""
+    """Q(s, a) = weights[a] . inputs(s). Replace `inputs`, `reward`, `choose` or `update`."""
 
     SAVED = ("weights",)  # type: ClassVar[tuple[str, ...]]
+    # The action that is being learned from, and how many steps ago it was taken.
+    _judged = _age = 0
 
     def __init__(self, seed: int = 0, **settings: "Any") -> None:
         super().__init__(seed, **settings)
@@ -42,13 +46,35 @@ class LinearLearner(Learner):
         del self.input_names, self.weights
         self._begin_episode()
 
-    @abstractmethod
+    @classmethod
+    def for_task(cls, task: "type[Task]") -> "type[Learner]":
+        """Our settings take the task's usual values. Those that a subclass wrote stay as they are."""
+        kind = super().for_task(task)
+        ours = next(one for one in cls.__mro__ if LinearLearner in one.__bases__ or one is Learner)
+        for name, usual in task.LEARNING.items() if kind is not cls else ():
+            old = getattr(ours, "SETTINGS", {}).get(name)
+            if old and kind.SETTINGS.get(name) is old:
+                kind.SETTINGS[name] = Setting(type(old.default)(usual), old.low, old.high, old.help)
+        return kind
+
     def inputs(self, reading: "Reading") -> "Sequence[float]":
         """The numbers that the weights multiply. There may be any number of them."""
+        return self.task.inputs(reading)
 
-    @abstractmethod
     def reward(self, reading: "Reading", next_reading: "Reading") -> float:
         """How good the change from one reading to a later one was."""
+        step = Step(0, 0.0, "learn", self.spec.wheels[self._judged])
+        step.reading, step.action, step.next_reading = reading, self._judged, next_reading
+        step.bumped = self.bumped
+        return self.task.reward(step)
+
+    def update(self, x: "Vector", action: int, reward: float, next_x: "Vector") -> None:
+        """Change `self.weights`, after the action led from inputs x to next_x."""
+        alpha, gamma = self.step_size(x, action), self.settings["gamma"]
+        self.last_update = update(self.weights, x, action, reward, next_x, alpha, gamma, self._age)
+
+    def step_size(self, x: "Vector", action: int) -> float:
+        return self.settings["alpha"]
 
     @abstractmethod
     def choose(self, values: "list[float]") -> int:
@@ -60,8 +86,12 @@ class LinearLearner(Learner):
 
     @MadeOnFirstUse
     def input_names(self) -> "tuple[str, ...]":
-        count = len(copy(self).inputs(SAMPLE_READING[: self.spec.sensor_count]))
-        names = tuple(self.INPUT_NAMES or self.spec.sensor_names)[:count]
+        sensors, sample = self.spec.sensor_names, copy(self)
+        sample.task = self.task.fresh()
+        count = len(sample.inputs(SAMPLE_READING[: len(sensors)]))
+        of_task = self.INPUT_NAMES is self.TASK.INPUT_NAMES
+        names = tuple(self.task.input_names(sensors) if of_task else self.INPUT_NAMES or sensors)
+        names = names[:count]
         return names + tuple("input {}".format(i + 1) for i in range(len(names), count))
 
     @MadeOnFirstUse
@@ -69,6 +99,7 @@ class LinearLearner(Learner):
         return [self.first_weights() for _ in range(self.spec.action_count)]
 
     def restart(self) -> None:
+        self.task.restart()
         self._begin_episode()
 
     def _begin_episode(self) -> None:
@@ -97,7 +128,7 @@ class LinearLearner(Learner):
 
     def _observe(self, reading: "Reading") -> "Vector":
         """Take in the next reading, and return its inputs."""
-        self._reading = self.spec.checked_reading(reading)
+        self._reading = self.task.look(self.spec.checked_reading(reading))
         self._x = tuple(self.inputs(self._reading))
         return self._x
 

@@ -1,14 +1,15 @@
-"""The learner as a textbook has it: scaled readings, a reward of +1 or -1, epsilon-greedy."""
+"""The learner as a textbook has it: epsilon-greedy, with a constant step size."""
 
-from .base import Setting
-from .linear import best, update
+from ..tasks import Setting
+from ..tasks.lamp import Lamp
+from ..tasks.lamp.plain import PlainLamp
+from .linear import best
 from .linear_learner import LinearLearner
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from .base import Reading
+    from ..tasks import Task
+    from .base import Learner, Reading
 
 
 class TextbookLearner(LinearLearner):
@@ -17,18 +18,12 @@ class TextbookLearner(LinearLearner):
         "epsilon": Setting(0.3, 0.0, 1.0, "share of random actions"),
         "gamma": Setting(0.0, 0.0, 1.0, "weight of future reward"),
     }
-    INPUT_HELP = dict.fromkeys(("left", "middle", "right"), "this sensor's reading over 100")
-    REWARD_HELP = "The reward is +1 if the light ahead rose, -1 if it fell, and otherwise 0."
+    TASK = PlainLamp
+    INPUT_HELP, REWARD_HELP = PlainLamp.INPUT_HELP, PlainLamp.REWARD_HELP
 
-    def inputs(self, reading: "Reading") -> "Sequence[float]":
-        return [value / 100 for value in reading]
-
-    def reward(self, reading: "Reading", next_reading: "Reading") -> float:
-        if light_ahead(next_reading) > light_ahead(reading):
-            return 1.0
-        if light_ahead(next_reading) < light_ahead(reading):
-            return -1.0
-        return 0.0
+    @classmethod
+    def for_task(cls, task: "type[Task]") -> "type[Learner]":
+        return super().for_task(PlainLamp if task is Lamp else task)
 
     def choose(self, values: "list[float]") -> int:
         draw, epsilon = self.random.random(), self.settings["epsilon"]
@@ -39,18 +34,10 @@ class TextbookLearner(LinearLearner):
         return [0.02 * self.random.random() - 0.01 for _ in self.input_names]
 
     def learn(self, reading: "Reading", action: int, next_reading: "Reading") -> None:
-        weights, action = self.weights, self.spec.checked_action(action)
-        x, next_x = self._current(reading), self._observe(next_reading)
-        reward = self.reward(reading, next_reading)
-        alpha, gamma = self.settings["alpha"], self.settings["gamma"]
-        self.last_update = update(weights, x, action, reward, next_x, alpha, gamma)
-
-
-def light_ahead(reading: "Reading") -> float:
-    """The middle sensor's reading. A robot with two sensors has none, and takes their mean."""
-    if len(reading) == 3:
-        return reading[1]
-    return sum(reading) / len(reading)
+        self._judged = self.spec.checked_action(action)
+        x, before = self._current(reading), self._reading
+        next_x = self._observe(next_reading)
+        self.update(x, self._judged, self.reward(before, self._reading), next_x)
 
 
 def epsilon_greedy(greedy: int, draw: float, epsilon: float, choices: int) -> int:

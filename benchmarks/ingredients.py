@@ -7,7 +7,7 @@ from common import competent_share, percent, print_table
 from joblib import Parallel, delayed
 
 from lightseeker.agent import DefaultLearner, TextbookLearner, linear
-from lightseeker.agent.habituation import HabituatingEye
+from lightseeker.tasks.lamp.habituation import HabituatingEye
 from lightseeker.lab.evaluation.batch_learners import OneByOne
 from lightseeker.lab.evaluation.batch_robots import Cohort
 from lightseeker.lab.rooms import load_room

@@ -16,7 +16,12 @@ def say(message: str) -> None:
         print(message, file=sys.stderr, flush=True)
 
 
-class Progress(Watcher):
+class Notices(Watcher):
+    def on_notice(self, message: str) -> None:
+        say(message)
+
+
+class Progress(Notices):
     def __init__(self, first_step: int, last_step: int, real_time: bool, arrivals: int) -> None:
         share = max(1, (last_step - first_step) // PROGRESS_LINES)
         self._last = last_step
@@ -35,6 +40,3 @@ class Progress(Watcher):
                 line += f"  exploring: {self._explored / self._chosen:.0%}"
             say(line)
             self._chosen = self._explored = 0
-
-    def on_notice(self, message: str) -> None:
-        say(message)

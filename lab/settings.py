@@ -29,6 +29,7 @@ def _any_spelling(table: Any) -> Any:
 
 class Settings(Table):
     robot: str = "sim"
+    task: str = "lamp"
     learner: str = "default"
     steps: int = Field(600, ge=0, le=MOST_STEPS)
     seed: int = Field(0, ge=0, le=MOST_SEED)

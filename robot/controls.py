@@ -65,7 +65,7 @@ class Pace:
     def obey(self, command: str, action: "int | None", now: float) -> None:
         if command in ("pause", "resume", "step"):
             self.paused = command != "resume"
-            self._single_steps += command == "step"
+            self._single_steps = self._single_steps + 1 if command == "step" else 0
         elif command == "drive":
             self.manual_action, self._manual_until = action, now + DRIVE_LEASE
         elif command == "release":

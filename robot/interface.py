@@ -104,6 +104,10 @@ class Robot(ABC):
         self.clock.sleep(max(0.0, due - self.clock.now()))
         return self.read()
 
+    def stand_by(self, seconds: float) -> None:
+        """Wait for the user, with the wheels at rest."""
+        self.clock.sleep(seconds)
+
     def battery(self) -> "Battery | None":
         return None
 

@@ -2,13 +2,12 @@
 
 from ..agent.base import Update
 from ..agent.spec import RobotSpec
+from ..tasks import Step
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
-
-    from ..agent.base import Reading
 
 WHEEL_COLUMNS = ("wheel_left", "wheel_right")
 POSE_COLUMNS = ("x", "y", "heading", "lamp_x", "lamp_y")
@@ -24,34 +23,10 @@ PHASES = (
     "script",
     "fault",
 )
-# The robot found that these motors were mounted backwards, and corrected for it.
+# Only in runs of format 2, whose `learn` tested the motors and corrected those mounted backwards.
 REVERSALS = ("left reversed", "right reversed", "both reversed")
-EVENTS = ("", "arrived", "stuck", "forgot", "restored", "paused", "swapped", "lamp moved")  # type: tuple[str, ...]
+EVENTS = ("", "arrived", "stuck", "done", "forgot", "restored", "paused", "swapped", "lamp moved")  # type: tuple[str, ...]
 EVENTS += REVERSALS
-
-
-class Step:
-    """`time` is when `next_reading` was taken. What does not apply to a step is None."""
-
-    action = None  # type: int | None
-    explored = False
-    event = ""
-    retries = 0
-    volts = None  # type: float | None
-    reading = None  # type: Reading | None
-    next_reading = None  # type: Reading | None
-    raw = None  # type: Reading | None  # `next_reading` before calibration
-    values = None  # type: Sequence[float] | None
-    update = None  # type: Update | None
-    weights = None  # type: Sequence[float] | None
-    # Known in a simulator only, and added after the loop has reported the step.
-    pose = None  # type: Sequence[float] | None
-
-    def __init__(self, number: int, time: float, phase: str, wheels: "Sequence[float]") -> None:
-        self.number = number
-        self.time = time
-        self.phase = phase
-        self.wheels = wheels
 
 
 class Columns:
@@ -68,14 +43,14 @@ class Columns:
         self.update = self.inputs + self.credit + ("reward", "target", "prediction", "alpha")
         weight = "w{}{}" if input_count <= 10 else "w{}_{}"
         self.weights = tuple(weight.format(action, i) for action in actions for i in inputs)
-        self.not_in_format_1 = (*self.raw, "age")
+        self.not_in_format_1 = (*self.raw, "age", "score", "bumped")
         groups = (
             *(self.reading, WHEEL_COLUMNS, self.next_reading, self.values),
-            *(self.update, self.weights, POSE_COLUMNS, self.raw, ("age",)),
+            *(self.update, self.weights, POSE_COLUMNS, self.raw, ("age",), ("score",)),
         )
         first = ("step", "time", "phase", "event", "action", "retries", "volts")
         # `explored` is last because one digit cannot be cut in half: a row that has it is whole.
-        self.names = sum(groups, first) + ("explored",)  # type: tuple[str, ...]
+        self.names = sum(groups, first) + ("bumped", "explored")  # type: tuple[str, ...]
         self.header = ",".join(self.names) + "\n"
         self._formats = [(",%.5g" * len(group), "," * len(group)) for group in groups]
 
@@ -89,12 +64,13 @@ class Columns:
         groups = (
             *(step.reading, step.wheels, step.next_reading, step.values),
             *(update, step.weights, step.pose, step.raw, step.update and step.update[6:]),
+            None if step.score is None else (step.score,),
         )
         cells = [
             filled % tuple(numbers) if numbers else empty
             for numbers, (filled, empty) in zip(groups, self._formats)
         ]
-        return "%d,%.3f,%s,%s,%s,%d,%s%s,%d\n" % (
+        return "%d,%.3f,%s,%s,%s,%d,%s%s,%d,%d\n" % (
             step.number,
             step.time,
             step.phase,
@@ -103,6 +79,7 @@ class Columns:
             step.retries,
             "" if step.volts is None else "%.2f" % step.volts,
             "".join(cells),
+            step.bumped,
             step.explored,
         )
 
@@ -112,7 +89,7 @@ class Columns:
 
         def numbers(names: "Sequence[str]") -> "Any":
             texts = [cells[name] for name in names]
-            return tuple(map(float, texts)) if all(texts) else None
+            return tuple(map(float, texts)) if all(texts) else ()
 
         def whole(name: str) -> int:
             return int(float(cells[name] or 0))
@@ -121,10 +98,11 @@ class Columns:
         step.event, step.explored = cells["event"], whole("explored") == 1
         step.action = whole("action") if cells["action"] else None
         step.retries, step.volts = whole("retries"), (numbers(["volts"]) or [None])[0]
+        step.bumped, step.score = whole("bumped") == 1, (numbers(["score"]) or [None])[0]
         step.reading, step.next_reading = numbers(self.reading), numbers(self.next_reading)
-        step.raw, step.values = numbers(self.raw), numbers(self.values)
-        step.weights, step.pose = numbers(self.weights), numbers(POSE_COLUMNS)
-        update, count = numbers(self.update), len(self.inputs)
+        step.raw, step.values = numbers(self.raw), numbers(self.values) or None
+        step.weights, step.pose = numbers(self.weights) or None, numbers(POSE_COLUMNS) or None
+        update, count = numbers(self.update) or None, len(self.inputs)
         step.update = update and Update(
             update[:count], update[count:-4], *update[-4:] + (whole("age"),)
         )

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from ..agent.errors import BadInputError, unknown
 from ..agent.spec import STANDARD_ACTIONS, STANDARD_SENSORS, RobotSpec
-from ..agent.textbook import light_ahead
 from ..robot.config.drive import STEP_SECONDS, Drive
 from ..robot.config.wiring import Wiring
 from ..robot.driver import Driver
+from ..tasks.lamp.plain import light_ahead
 from .chassis import Chassis
 from .named_rooms import ROOM_NAMES, named_room
 from .picture import Picture

@@ -42,6 +42,9 @@ class SimRobot(Robot):
     def stop(self) -> None:
         self.drive(0.0, 0.0, 0.0)
 
+    def stand_by(self, seconds: float) -> None:
+        """The world waits too, so a seed gives the same run however long a pause lasts."""
+
     def devices(self) -> dict[str, str]:
         sensors = {str(port): "simulated light sensor" for port in self._wiring.sensors}
         bumper = {str(self._wiring.bumper): TOUCH_SENSOR} if self._wiring.bumper else {}

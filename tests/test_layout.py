@@ -16,7 +16,7 @@ from lightseeker.robot.brick_files import brick_files
 from support.runs import stretch
 
 ROOT = Path(__file__).parents[1]
-LAYERS = ["agent", "robot", "sim", "lab", "cli"]
+LAYERS = ["tasks", "agent", "robot", "sim", "lab", "cli"]
 SOURCES = [path.relative_to(ROOT) for layer in LAYERS for path in (ROOT / layer).rglob("*.py")]
 
 EPISODE = """

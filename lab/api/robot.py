@@ -1,15 +1,35 @@
 """`connect`: a robot to drive step by step from your own program."""
 
+import sys
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from types import TracebackType
 from typing import Any, Self
 
+from ...agent import Learner
 from ...agent.spec import STANDARD_ACTIONS, RobotSpec
 from ...robot.controls import Controls
 from ...robot.driver import Driver
+from ...robot.loop import ControlLoop
+from ...robot.watcher import Watcher
+from ...tasks import Task
 from ..hardware.connecting import connected
 from ..runs.plan import Request
 from .arguments import RobotChoice, SettingsChoice, make_request
+
+
+class Proxy(Learner):
+    """Lets any policy drive a task. `new_policy` is asked for one at the start of each trip."""
+
+    def __init__(self, spec: RobotSpec, task: Task, new_policy: Callable[[], Any]) -> None:
+        super().__init__(sensors=spec.sensor_count)
+        self.spec, self.task, self.new_policy = spec, task, new_policy
+
+    def learn(self, reading: Sequence[float], action: int, next_reading: Sequence[float]) -> None:
+        """It only drives."""
+
+    def policy(self) -> Any:
+        return self.new_policy()
 
 
 class ConnectedRobot(Driver):
@@ -23,6 +43,12 @@ class ConnectedRobot(Driver):
             robot = stack.enter_context(self.connection.open_robot(self.settings.wiring))
             super().__init__(robot, spec, self.settings.model_dump())
             self._open = stack.pop_all()
+
+    def runner(self, proxy: Proxy, controls: Controls, watchers: Sequence[Watcher]) -> ControlLoop:
+        """The control loop on this robot, with no end and no run kept."""
+        stretch = self.stretch.plain() | {"mode": "seek", "actions": self.spec.actions}
+        stretch["settings"]["steps"] = sys.maxsize
+        return ControlLoop(self.robot, proxy, stretch, controls, watchers)
 
     def close(self) -> None:
         """Stop the motors and disconnect."""

@@ -6,10 +6,12 @@ import numpy as np
 
 from ...agent.errors import BadInputError
 from ...agent.spec import STANDARD_ACTIONS
-from ...robot.hands_free import HandsFree
+from ...robot.controls import Controls
 from ...sim.gym import Observation, Outcome, TripEnv
+from ...tasks import Step
+from ..progress import Notices
 from .arguments import RobotChoice
-from .robot import connect
+from .robot import Proxy, connect
 
 
 class RobotEnv(TripEnv):
@@ -37,10 +39,12 @@ class RobotEnv(TripEnv):
         except BadInputError:
             self.close()
             raise
-        drive, seed = self._robot.settings.drive, self._robot.settings.seed
-        self.metadata = self.metadata | {"render_fps": round(1 / drive.step_seconds)}
-        self._hands_free = HandsFree(self._robot, drive.model_dump(), seed)
-        self._event: str | None = None  # how the episode ended; None before its first step
+        fps = round(1 / self._robot.settings.drive.step_seconds)
+        self.metadata = self.metadata | {"render_fps": fps}
+        task = self._robot.stretch.task_class()()
+        proxy = Proxy(self._robot.spec, task, lambda: self._choose)
+        self._loop = self._robot.runner(proxy, Controls(), [Notices()])
+        self._action, self._under_way = 0, False
         self._started_at = self._robot.clock.now()
 
     def reset(
@@ -49,21 +53,39 @@ class RobotEnv(TripEnv):
         super().reset(seed=seed)
         if options:
             raise BadInputError("A robot cannot be placed, so reset takes no options.")
-        if self._event is not None:
-            self._hands_free.leave(self._event or "stuck")
-        self._robot.stop()
-        self._event = None
+        if self._under_way:
+            self._loop.start_over("stuck")
+        self._follow_the_task()
+        self._under_way = False
+        self._loop.break_off()
         return self.begin(self._robot.read(), self._robot.stretch.room, self._pose())
 
     def step(self, action: np.int64) -> Outcome:
         self.check_started()
-        chosen = self.robot_spec.checked_action(action)
-        reading = self._robot.step(chosen)
-        event = self._event = self._hands_free.observe(self.robot_spec.wheels[chosen])
-        cut_short = event == "stuck" or (not event and self._hands_free.wound_up)
-        if event or cut_short:
-            self._robot.stop()
-        return self.outcome(reading, self._pose(), event == "arrived", cut_short)
+        self._action = self.robot_spec.checked_action(action)
+        self._follow_the_task()
+        step = self._advance()
+        # A move of the task's within a trip, such as a glance, is part of this step.
+        while self._loop.is_scripted and not step.event:
+            step = self._advance()
+        cut_short = step.event != "arrived" and bool(step.event or self._loop.between_trips)
+        self._under_way = not (step.event or cut_short)
+        if not self._under_way:
+            self._loop.break_off()
+        return self.outcome(step.next_reading, self._pose(), step.event == "arrived", cut_short)
+
+    def _choose(self, reading: Any) -> int:
+        return self._action
+
+    def _follow_the_task(self) -> None:
+        while self._loop.is_scripted:
+            self._advance()
+
+    def _advance(self) -> Step:
+        step = self._loop.advance()
+        if self._loop.glitch:
+            raise self._loop.glitch
+        return step
 
     def seconds(self) -> float:
         return self._robot.clock.now() - self._started_at

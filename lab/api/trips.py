@@ -5,15 +5,14 @@ import statistics
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ...agent import Learner, make_learner
+from ...agent import Learner, learner_class
 from ...robot.controls import Controls
-from ...robot.hands_free import HandsFree
-from ...robot.interface import GlitchError
-from ..progress import say
-from .robot import ConnectedRobot
+from ...robot.loop import ControlLoop
+from ...tasks import Step
+from ..progress import Notices, say
+from .robot import ConnectedRobot, Proxy
 
 LONGEST_TRIP_SECONDS = 60.0
-FAILED_STEPS_IN_A_ROW = 20
 # Student's t for a 95% range, by degrees of freedom. In between, the wider value is used.
 T_VALUES = {
     **{1: 12.71, 2: 4.30, 3: 3.18, 4: 2.78, 5: 2.57, 6: 2.45, 7: 2.36, 8: 2.31, 9: 2.26},
@@ -53,46 +52,46 @@ def alternate(
     robot: ConnectedRobot, learner: Learner, count: int, controls: Controls
 ) -> tuple[Trips, Trips]:
     """The learner's trips and the controller's. Taking turns evens out light and battery."""
-    controller = make_learner("hand-written", sensors=robot.spec.sensor_count)
-    hands_free = HandsFree(robot, robot.settings.drive.model_dump(), robot.settings.seed)
+    timer = _TripTimer(robot, learner, count, controls)
+    timer.loop.run()
+    if len(timer.trips) <= 2 * count:
+        raise KeyboardInterrupt
     # The first trip starts wherever the robot was put, so it is not counted.
-    _trip(robot, hands_free, learner, controls)
-    ours: list[Trip] = []
-    theirs: list[Trip] = []
-    for number in range(1, count + 1):
-        for name, driver, trips in (
-            ("hand-written", controller, theirs),
-            ("learned", learner, ours),
-        ):
-            trips.append(trip := _trip(robot, hands_free, driver, controls))
+    return Trips.of(timer.trips[2::2]), Trips.of(timer.trips[1::2])
+
+
+class _TripTimer(Notices):
+    """Getting free after being stuck is part of a trip. Backing off after it is not."""
+
+    def __init__(
+        self, robot: ConnectedRobot, learner: Learner, count: int, controls: Controls
+    ) -> None:
+        kind = learner_class("hand-written").for_task(learner.TASK)
+        self._drivers = learner, kind(sensors=learner.spec.sensor_count)
+        self._proxy = Proxy(robot.spec, learner.task, learner.policy)
+        self._count, self._controls = count, controls
+        self._steps, self._began = 0, 0.0
+        self.trips: list[Trip] = []
+        self.loop: ControlLoop = robot.runner(self._proxy, controls, [self])
+
+    def on_step(self, step: Step) -> None:
+        self._steps += step.action is not None
+        if not self._steps:
+            self._began = step.time
+        seconds = step.time - self._began
+        if step.event == "arrived" or seconds >= LONGEST_TRIP_SECONDS:
+            if not step.event:
+                self.loop.start_over("stuck")
+            seconds = round(min(seconds, LONGEST_TRIP_SECONDS), 2)
+            self._end(Trip(step.event == "arrived", self._steps, seconds))
+
+    def _end(self, trip: Trip) -> None:
+        number, self._steps = len(self.trips), 0
+        self.trips.append(trip)
+        self._proxy.new_policy = self._drivers[len(self.trips) % 2].policy
+        if number:
+            name = "hand-written" if number % 2 else "learned"
             result = f"{trip.seconds:.1f} s" if trip.arrived else "did not arrive"
-            say(f"trip {number}/{count}, {name}: {result}")
-    return Trips.of(ours), Trips.of(theirs)
-
-
-def _trip(
-    robot: ConnectedRobot, hands_free: HandsFree, driver: Learner, controls: Controls
-) -> Trip:
-    """Getting free after being stuck is part of the trip. Backing off afterwards is not."""
-    began, steps, failures, event, reading = robot.clock.now(), 0, 0, "", None
-    while event != "arrived" and robot.clock.now() - began < LONGEST_TRIP_SECONDS:
-        if controls.stopping:
-            raise KeyboardInterrupt
-        try:
-            if event or hands_free.wound_up:
-                reading = None
-                hands_free.leave(event)
-            if reading is None:
-                reading, policy = robot.read(), driver.policy()
-            wheels = driver.spec.wheels[driver.spec.checked_action(policy(reading))]
-            reading, steps, failures = robot.move(wheels), steps + 1, 0
-            event = hands_free.observe(wheels)
-        except GlitchError:
-            failures, event, reading = failures + 1, "", None
-            if failures == FAILED_STEPS_IN_A_ROW:
-                raise
-            hands_free.restart()
-            robot.clock.sleep(robot.step_seconds)
-    seconds = min(robot.clock.now() - began, LONGEST_TRIP_SECONDS)
-    hands_free.leave(event or "stuck")
-    return Trip(event == "arrived", steps, round(seconds, 2))
+            say(f"trip {(number + 1) // 2}/{self._count}, {name}: {result}")
+        if number == 2 * self._count:
+            self._controls.stopping = True

@@ -10,7 +10,7 @@ import numpy as np
 from ...agent import Learner, linear
 from ...agent.baselines import SPIN_LEFT, HandWritten
 from ...agent.default import DefaultLearner
-from ...agent.habituation import HabituatingEye
+from ...tasks.lamp.habituation import HabituatingEye
 from ...agent.linear_learner import LinearLearner
 from ...agent.spec import RobotSpec
 from ...agent.textbook import TextbookLearner

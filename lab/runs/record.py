@@ -10,6 +10,7 @@ from ...robot.config.wiring import Wiring
 from ...robot.record import Columns
 from ...robot.run_folder import FORMAT
 from ...sim.room import Room
+from ...tasks import TASKS, Task, task_class
 from ..settings import Settings
 
 Mode = Literal["learn", "seek", "script"]
@@ -86,6 +87,11 @@ class Stretch(Part):
         )
         noted["settings"] = {"wiring": {"motor_signs"}}
         return self.model_dump(exclude=noted) == other.model_dump(exclude=noted)
+
+    def task_class(self) -> type[Task]:
+        """Whose words and measure apply. A user's own task is never run from a stored run."""
+        name = self.settings.task.lower()
+        return task_class(name) if name in TASKS else Task
 
     def spec(self) -> RobotSpec:
         return RobotSpec(len(self.settings.wiring.sensors), self.actions)

@@ -2,7 +2,7 @@
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .odometry import Odometer
+    from ..odometry import Odometer
 
 # A light is bright if it is this far up from the darkest view to the brightest.
 BRIGHT_SHARE, LEAST_CONTRAST = 0.6, 5

@@ -5,9 +5,11 @@ Nothing here knows what any action does. docs/learning.md explains each part.
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from typing import Any
 
-    from .linear import Vector
+    # Floats, or arrays that hold one number for each of many robots.
+    Vector = Sequence[Any]
 
     # The three inputs, then what the reward needs: whether the light is of interest, the light in
     # front, the light across the view, and the brightness.

@@ -8,16 +8,14 @@ from cmath import rect
 from collections import deque
 
 from .arrival import FARTHEST, LEAST_COUNTS
-from .driver import STANDING
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from .arrival import LightMeter
-    from .driver import Driver
-    from .hands_free import Move
-    from .odometry import Odometer
+    from .hands_free import HandsFree, Move
+    from ..odometry import Odometer
 
 PHASE = "check distance"
 # Metres between glances: at least, at most, and while the lamp's strength is unknown.
@@ -32,7 +30,7 @@ SAME_LIGHT = 0.9
 
 
 class RangeFinder:
-    def __init__(self, driver: "Driver", odometer: "Odometer", meter: "LightMeter") -> None:
+    def __init__(self, driver: "HandsFree", odometer: "Odometer", meter: "LightMeter") -> None:
         self._driver, self._odometer, self._meter = driver, odometer, meter
         self._strengths = deque(maxlen=3)  # type: deque[float]
         # Each peak is a dimness, a place and a direction.
@@ -78,7 +76,7 @@ class RangeFinder:
                 break
         for _ in range(abs(steps_left)):
             yield PHASE, ((speed, -speed) if steps_left > 0 else (-speed, speed))
-        yield PHASE, STANDING
+        yield PHASE, (0, 0)
         # Two sensors point outward, so the heading of a peak is not the lamp's.
         self._judge(peak, rect(1.0, heading if len(driver.raw) == 1 else ahead))
 

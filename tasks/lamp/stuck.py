@@ -1,12 +1,12 @@
 """Tells that the robot is getting nowhere: from its tachometers, or else from the light."""
 
-from .odometry import METRES_A_DEGREE
+from ..odometry import METRES_A_DEGREE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..agent.base import Reading
-    from .interface import Robot
-    from .odometry import Odometer
+    from ..step import Reading
+    from ..task import Setup
+    from ..odometry import Odometer
 
 # A wheel has stalled if it turns by under this share of what it was told, twice in a row.
 STALLED_SHARE = 0.2
@@ -24,7 +24,7 @@ LEAST_GROWTH, LEAST_CHANGE = 1.0, 3.0
 class StallDetector:
     """Wheels usually slip against an obstacle. This notices those that do not."""
 
-    def __init__(self, robot: "Robot", odometer: "Odometer") -> None:
+    def __init__(self, robot: "Setup", odometer: "Odometer") -> None:
         self._robot, self._odometer = robot, odometer
         self.restart()
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from lightseeker.agent.habituation import PATIENCE, HabituatingEye
-from lightseeker.agent.inputs import ROOM_MEMORY
+from lightseeker.tasks.lamp.habituation import PATIENCE, HabituatingEye
+from lightseeker.tasks.lamp.inputs import ROOM_MEMORY
 
 WINDOW, WINDOW_ON_THE_LEFT, LAMP_ON_THE_LEFT = (15, 40, 15), (40, 20, 15), (50, 20, 15)
 

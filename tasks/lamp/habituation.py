@@ -11,7 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from .linear import Vector
+    from .inputs import Vector
 
 # It gives up after this many steps without a new record of light.
 PATIENCE = 22

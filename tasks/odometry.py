@@ -39,9 +39,3 @@ class Odometer:
             self.ahead += forward
             self.place += rect(forward, self.heading)
         return forward
-
-    def flip(self, left_sign: int, right_sign: int) -> None:
-        """A wheel with sign -1 has been turning the other way all along."""
-        self.left *= left_sign
-        self.right *= right_sign
-        self.heading = (self.right - self.left) / TRACK

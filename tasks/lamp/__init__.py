@@ -1,0 +1,110 @@
+"""Drive to a lamp that stands on the floor, back off, and do it again."""
+
+from copy import copy
+
+from ..setting import Setting
+from ..task import CHOOSE, Task
+from .habituation import HabituatingEye
+from .hands_free import UNSURE, HandsFree
+from .reward import reward_between
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+    from ..step import Reading, Step
+    from ..task import Moves, Setup
+    from .inputs import View
+
+
+class Seen(tuple):  # type: ignore[type-arg]
+    """A reading that keeps what the eye made of it, so that asking again changes nothing."""
+
+    view = None  # type: Any
+
+
+class Lamp(Task):
+    LEARNING = {}
+    SETTINGS = {
+        "brighter": Setting(1.4, 0.0, 10.0, "reward for more light"),
+        "steadier": Setting(0.52, 0.0, 10.0, "cost of swinging when the lamp is ahead"),
+    }
+    MEASURE = "arrivals"
+
+    AIM = "drive to the lamp"
+    INPUT_NAMES = ("side", "ahead", "dark")
+    INPUT_HELP = {
+        "side": "above 0 if the light is on the left, below 0 if it is on the right",
+        "rising": "above 0 if the light has grown since the last step",
+        "ahead": "1 if the way ahead is worth following, below 0 if not",
+        "dark": "above 0 if it sees no light of interest, or has just given up on one",
+    }
+    REWARD_HELP = (
+        "It is rewarded for more light in front and more light in all, and for a steady view "
+        "while the light is ahead."
+    )
+    DOING = dict(Task.DOING, **{"check distance": "Glancing about, to judge the distance"})
+    EVENTS = {"arrived": "reached the lamp", "stuck": "was stuck"}
+
+    new_eye = HabituatingEye
+    _eye = _judge = None  # type: Any
+
+    def trip(self) -> "Moves[str]":
+        if self._judge.at_lamp:  # a person has driven it there
+            return "arrived"
+        while not self.moves.is_wound_up():
+            step = yield CHOOSE
+            event = self._judge.judge(step)
+            if event == UNSURE:
+                for move in self._judge.glance():
+                    step = yield move
+                event = self._judge.judge_glance()
+            if event:
+                step.event = event
+                return str(event)
+        return ""
+
+    def way_out(self, event: str) -> "Moves[None]":
+        yield from self._judge.way_out(event)
+
+    def begin(self, setup: "Setup") -> None:
+        super().begin(setup)
+        self._judge = HandsFree(setup, self.odometer, self.moves)
+
+    def follow(self, step: "Step") -> None:
+        self._judge.follow(step)
+
+    def restart(self) -> None:
+        if self._judge:
+            self._judge.restart()
+        earlier, self._eye = self._eye, self.new_eye()
+        if earlier and self._sensors > 1:  # one sensor would wait too long for as bright a light
+            self._eye.remember_room(earlier)
+
+    _sensors = 0
+
+    def look(self, reading: "Reading") -> "Reading":
+        self._eye, self._sensors = self._eye or self.new_eye(), len(reading)
+        seen = Seen(reading)
+        seen.view = self._eye.look(seen)
+        return seen
+
+    def inputs(self, reading: "Reading") -> "Sequence[float]":
+        return list(self._view(reading)[0])
+
+    def reward(self, step: "Step") -> float:
+        before, after = self._view(step.reading), self._view(step.next_reading)
+        return reward_between(before, after, self.settings["brighter"], self.settings["steadier"])
+
+    def input_names(self, sensors: "tuple[str, ...]") -> "tuple[str, ...]":
+        return ("rising", "ahead", "dark") if len(sensors) == 1 else self.INPUT_NAMES
+
+    def experimenting(self) -> None:
+        self._eye.wait_anew()
+
+    def _view(self, reading: "Reading") -> "View":
+        """A reading that the robot did not take is shown to a copy of the eye."""
+        if isinstance(reading, Seen):
+            return reading.view  # type: ignore[no-any-return]
+        return copy(self._eye or self.new_eye()).look(reading)  # type: ignore[no-any-return]
