@@ -62,7 +62,9 @@ class Learner(ABC):
         """This learner, with what it had from the lamp task taken from that task instead."""
         if task is cls.TASK:
             return cls
-        settings = {name: one for name, one in cls.SETTINGS.items() if name not in cls.TASK.SETTINGS}
+        settings = {
+            name: one for name, one in cls.SETTINGS.items() if name not in cls.TASK.SETTINGS
+        }
         members = {
             "__module__": __name__,
             "TASK": task,

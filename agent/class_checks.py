@@ -1,6 +1,6 @@
 """Finds the mistakes in a student's class that show without running it."""
 
-from .base import Setting
+from ..tasks import Setting
 from .class_contents import code_of, our_names, own_methods, own_names, reached, with_inner
 from .errors import BadInputError
 from .own_code import place

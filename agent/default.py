@@ -61,7 +61,11 @@ class DefaultLearner(LinearLearner):
 
     def step_size(self, x: "Vector", action: int) -> float:
         settings = self.settings
-        alpha = self._trust * settings["alpha"] / (1 + sum(self.experience[action]) / settings["settle"])
+        alpha = (
+            self._trust
+            * settings["alpha"]
+            / (1 + sum(self.experience[action]) / settings["settle"])
+        )
         # However large the inputs are, an update never corrects more than the whole error.
         return alpha / max(1.0, alpha * float(dot(x, x)))
 

@@ -48,7 +48,7 @@ class LinearLearner(Learner):
 
     @classmethod
     def for_task(cls, task: "type[Task]") -> "type[Learner]":
-        """Our settings take the task's usual values. Those that a subclass wrote stay as they are."""
+        """Our settings take the task's usual values. Those that a subclass wrote stay."""
         kind = super().for_task(task)
         ours = next(one for one in cls.__mro__ if LinearLearner in one.__bases__ or one is Learner)
         for name, usual in task.LEARNING.items() if kind is not cls else ():

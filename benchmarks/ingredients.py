@@ -7,11 +7,11 @@ from common import competent_share, percent, print_table
 from joblib import Parallel, delayed
 
 from lightseeker.agent import DefaultLearner, TextbookLearner, linear
-from lightseeker.tasks.lamp.habituation import HabituatingEye
 from lightseeker.lab.evaluation.batch_learners import OneByOne
 from lightseeker.lab.evaluation.batch_robots import Cohort
 from lightseeker.lab.rooms import load_room
 from lightseeker.lab.sweep.training import Training
+from lightseeker.tasks.lamp.habituation import HabituatingEye
 
 # Each column's room, its steps of learning, and the steps before them, which end with a swap.
 COLUMNS = {

@@ -3,8 +3,8 @@
 import sys
 from contextlib import suppress
 
-from ..robot.record import Step
 from ..robot.watcher import Watcher
+from ..tasks import Step
 
 PROGRESS_LINES = 10
 STEPS_BETWEEN_LIVE_LINES = 50

@@ -2,7 +2,7 @@
 
 import os
 
-FOLDERS = ("tasks", "tasks/lamp", "agent", "robot", "robot/ev3dev")
+FOLDERS = ("tasks", "tasks/lamp", "agent", "agent/own", "robot", "robot/ev3dev")
 
 
 def brick_files() -> "dict[str, bytes]":

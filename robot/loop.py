@@ -228,7 +228,9 @@ class ControlLoop:
     def _replace_learner(self, new: "Learner", event: str) -> "Learner":
         self._report.tell("on_forget", self._report.snapshot(self.learner))
         self._report.events.append(event)
-        return self._pilot.exchange(new)
+        old = self._pilot.exchange(new)
+        self._report.save(new)
+        return old
 
     def _stand_by(self) -> None:
         """Waiting is no part of the robot's time."""

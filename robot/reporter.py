@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ..agent.base import Learner
+    from ..tasks import Step
     from .driver import Driver
-    from .record import Step
     from .watcher import Watcher
 
 SECONDS_BETWEEN_SAVES = 1.0

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from typing import Any, Self
 
     from ..agent.base import Learner
-    from .record import Columns, Step
+    from ..tasks import Step
+    from .record import Columns
 
 FORMAT = 3
 SETTINGS_FILE = "settings.json"

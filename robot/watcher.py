@@ -4,7 +4,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from .record import Step
+    from ..tasks import Step
 
 
 class Watcher:

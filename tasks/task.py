@@ -52,6 +52,8 @@ class Task:
 
     # The words of the pages. `AIM` follows "The robot learns to".
     AIM = "earn its reward"
+    # The event that counts as a success, and the caption of its count. None in an endless trip.
+    GOAL = None  # type: ClassVar[tuple[str, str] | None]
     INPUT_NAMES = ()  # type: ClassVar[tuple[str, ...]]
     INPUT_HELP = {"bias": "always 1"}  # type: ClassVar[dict[str, str]]
     REWARD_HELP = ""

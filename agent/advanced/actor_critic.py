@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..base import Setting
+from ...tasks import Setting
 from ..linear import q_target
 from . import senses
 from .moves import Reading

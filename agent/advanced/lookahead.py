@@ -6,7 +6,7 @@ sensors. Its loss is half the squared error of that prediction. It learns no val
 
 import numpy as np
 
-from ..base import Setting
+from ...tasks import Setting
 from . import senses
 from .moves import Reading
 from .network import Floats, Network

@@ -6,7 +6,7 @@ loss = (reward + gamma * max Q(next, .) - Q(state, action))^2 / 2, with the targ
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..base import Setting
+from ...tasks import Setting
 from ..linear import q_target
 from . import senses
 from .moves import Reading

@@ -10,7 +10,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ..base import Learner, Setting, Update
+from ...tasks import Setting
+from ..base import Learner, Update
 from ..errors import BadInputError
 from ..linear import best
 from ..spec import RobotSpec

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..base import Setting
+from ...tasks import Setting
 from . import senses
 from .moves import MoveLearner, Reading
 from .network import Floats, Network, choice_gradient, softmax, sureness_gradient

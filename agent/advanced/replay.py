@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..base import Setting
+from ...tasks import Setting
 from ..linear import best
 from ..textbook import epsilon_greedy
 from .moves import MoveLearner, Reading

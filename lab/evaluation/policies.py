@@ -10,12 +10,12 @@ import numpy as np
 from ...agent import Learner, linear
 from ...agent.baselines import SPIN_LEFT, HandWritten
 from ...agent.default import DefaultLearner
-from ...tasks.lamp.habituation import HabituatingEye
 from ...agent.linear_learner import LinearLearner
 from ...agent.spec import RobotSpec
 from ...agent.textbook import TextbookLearner
 from ...sim.body import select
 from ...sim.world import Floats
+from ...tasks.lamp.habituation import HabituatingEye
 from .batch_robots import Actions, Mask, Readings
 
 # What a subclass can replace, and still have its parent's frozen policy.

@@ -11,7 +11,7 @@ from ...agent.spec import SENSOR_NAMES
 from ...robot.controls import Controls
 from ...robot.driver import STANDING
 from ...robot.interface import SetupError
-from ...robot.record import Step
+from ...tasks import Step
 from ..runs.plan import Request
 from ..runs.record import Stretch
 from ..settings import Settings

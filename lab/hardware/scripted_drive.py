@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 from ...agent.baselines import RandomDriver
 from ...robot.controls import Controls
-from ...robot.record import Step
 from ...robot.watcher import Watcher
+from ...tasks import Step
 from ..backends.connection import Connection
 from ..runs.record import Stretch
 from ..runs.session import new_plan

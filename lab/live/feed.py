@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from ...robot.record import Step
 from ...robot.watcher import Watcher
+from ...tasks import Step
 from ..report.history import all_marks
 from ..runs.plan import Plan
 from ..runs.step_log import Log

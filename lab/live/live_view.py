@@ -8,8 +8,8 @@ from typing import Any
 
 from ...robot.controls import Controls
 from ...robot.loop import IDLE_SECONDS
-from ...robot.record import Step
 from ...sim.scenery import walker_at
+from ...tasks import Step
 from ..backends.connection import Connection
 from ..runs.plan import Plan
 from . import page

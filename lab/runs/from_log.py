@@ -9,8 +9,8 @@ import numpy as np
 
 from ...agent import Learner, LightseekerError
 from ...agent.errors import BadInputError
-from ...robot.record import Step
 from ...robot.run_folder import LOG_FILE, RunWriter, snapshot
+from ...tasks import Step
 from ..learners import LearnerChoice, check_settings, find_learner
 from ..settings import Settings
 from .folder import add_to_history, new_folder, open_run

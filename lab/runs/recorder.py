@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from ...agent.errors import LightseekerError
-from ...robot.record import Step
 from ...robot.run_folder import SETTINGS_FILE, StorageError, write_atomically, write_json
 from ...robot.watcher import Watcher
+from ...tasks import Step
 from ..backends.connection import Scene
 from .plan import Plan
 from .record import Change

@@ -9,7 +9,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from ..record import Columns, Step
+    from ...tasks import Step
+    from ..record import Columns
 
 # Nobody can stop a robot whose link is silent, so it stands until it hears the laptop again.
 SECONDS_TO_PAUSE = 1.5

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ...agent import Learner
-    from ..record import Step
+    from ...tasks import Step
     from .screen import Screen
 
 

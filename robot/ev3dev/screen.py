@@ -11,7 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from ..record import Step
+    from ...tasks import Step
 
 SCREEN, LOG = 1, 2
 STEPS_BETWEEN_LINES = 50

@@ -33,6 +33,7 @@ class Lamp(Task):
     MEASURE = "arrivals"
 
     AIM = "drive to the lamp"
+    GOAL = ("arrived", "at the lamp")
     INPUT_NAMES = ("side", "ahead", "dark")
     INPUT_HELP = {
         "side": "above 0 if the light is on the left, below 0 if it is on the right",

@@ -10,8 +10,8 @@ from math import exp, inf, sqrt
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..step import Reading
     from ..odometry import Odometer
+    from ..step import Reading
 
 # The EV3 colour sensor reads this many counts more for e times the light.
 EV3_SCALE = 11.3

@@ -13,9 +13,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from ..odometry import Odometer
     from .arrival import LightMeter
     from .hands_free import HandsFree, Move
-    from ..odometry import Odometer
 
 PHASE = "check distance"
 # Metres between glances: at least, at most, and while the lamp's strength is unknown.

@@ -4,9 +4,9 @@ from ..odometry import METRES_A_DEGREE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ..odometry import Odometer
     from ..step import Reading
     from ..task import Setup
-    from ..odometry import Odometer
 
 # A wheel has stalled if it turns by under this share of what it was told, twice in a row.
 STALLED_SHARE = 0.2

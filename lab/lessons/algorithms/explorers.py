@@ -2,9 +2,9 @@
 
 from abc import abstractmethod
 
-from ....agent.base import Setting
 from ....agent.default import DefaultLearner
 from ....agent.linear import best
+from ....tasks import Setting
 from .exploration import epsilon_greedy, softmax
 
 

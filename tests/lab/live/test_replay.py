@@ -10,7 +10,8 @@ from lightseeker.lab.live import replay
 from lightseeker.lab.report.verdict import verdict_of
 from lightseeker.lab.runs.folder import open_run
 from lightseeker.lab.runs.step_log import stack
-from lightseeker.robot.record import PHASES, Step
+from lightseeker.robot.record import PHASES
+from lightseeker.tasks import Step
 from support.live import furnished_robot, learned_without_poses, own_learner
 from support.recorder import Recorder
 from support.runs import learned
