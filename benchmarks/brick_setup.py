@@ -7,8 +7,8 @@ from lightseeker.lab.backends.ev3dev.address import Address
 from lightseeker.lab.backends.ev3dev.shell import Shell
 from lightseeker.lab.backends.ev3dev.virtual import VirtualConnection
 from lightseeker.lab.learners import find_learner
+from lightseeker.lab.runs.plan import new_plan
 from lightseeker.lab.runs.record import Stretch
-from lightseeker.lab.runs.session import new_plan
 from lightseeker.lab.settings import Settings
 from lightseeker.robot.controls import Controls
 from lightseeker.robot.watcher import Watcher

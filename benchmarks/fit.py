@@ -27,9 +27,9 @@ from lightseeker.lab.fit.estimate import REPORTED_DIRECTIONS, estimate
 from lightseeker.lab.fit.recording import recording_of
 from lightseeker.lab.rooms import load_room
 from lightseeker.lab.runs.folder import open_run
+from lightseeker.lab.runs.plan import new_plan
 from lightseeker.lab.runs.record import Stretch
-from lightseeker.lab.runs.recorder import Recorder
-from lightseeker.lab.runs.session import new_plan
+from lightseeker.lab.session.recorder import Recorder
 from lightseeker.lab.settings import Settings
 from lightseeker.lab.sweep.training import Training
 from lightseeker.lab.text import aligned

@@ -14,8 +14,8 @@ from joblib import Parallel, delayed
 
 from lightseeker.agent import Learner, make_learner
 from lightseeker.lab.evaluation import Cohort, evaluate_many
+from lightseeker.lab.runs.plan import new_plan
 from lightseeker.lab.runs.record import Stretch
-from lightseeker.lab.runs.session import new_plan
 from lightseeker.lab.settings import Settings
 from lightseeker.robot.config.wiring import Wiring
 from lightseeker.robot.controls import Controls

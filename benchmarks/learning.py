@@ -8,8 +8,8 @@ from joblib import Parallel, delayed
 from lightseeker.agent import make_learner
 from lightseeker.lab.evaluation.batch_robots import Cohort
 from lightseeker.lab.rooms import load_room
+from lightseeker.lab.runs.plan import new_plan
 from lightseeker.lab.runs.record import Stretch
-from lightseeker.lab.runs.session import new_plan
 from lightseeker.lab.settings import Settings
 from lightseeker.robot.controls import Controls
 from lightseeker.robot.loop import ControlLoop

@@ -13,9 +13,9 @@ from queue import Queue
 
 from playwright.sync_api import expect, sync_playwright
 
-from lightseeker.lab.api.arguments import make_request
 from lightseeker.lab.live.live_view import Options, showing
-from lightseeker.lab.runs.session import carry_out
+from lightseeker.lab.session.arguments import make_request
+from lightseeker.lab.session.carrying_out import carry_out
 from lightseeker.robot.controls import Controls
 from lightseeker.robot.watcher import Watcher
 

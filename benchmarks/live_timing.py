@@ -14,12 +14,12 @@ from queue import Queue
 import numpy as np
 from playwright.sync_api import sync_playwright
 
-from lightseeker.lab.api.arguments import make_request
 from lightseeker.lab.live.live_view import Options, showing
 from lightseeker.lab.live.replay import write_replay
 from lightseeker.lab.report.run import write_run_report
 from lightseeker.lab.runs.folder import open_run
-from lightseeker.lab.runs.session import carry_out
+from lightseeker.lab.session.arguments import make_request
+from lightseeker.lab.session.carrying_out import carry_out
 from lightseeker.lab.text import aligned
 from lightseeker.robot.controls import Controls
 from lightseeker.robot.watcher import Watcher

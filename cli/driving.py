@@ -35,9 +35,9 @@ def call(function: Callable[..., "Run"], args: Namespace, **more: Any) -> tuple[
 
 
 def detached(mode: "Mode", args: Namespace, earlier: str | None) -> Output:
-    from ..lab.api.arguments import make_request
     from ..lab.runs.folder import open_run
-    from ..lab.runs.session import detach
+    from ..lab.session.arguments import make_request
+    from ..lab.session.carrying_out import detach
 
     if args.out or watch.chosen(args) or getattr(args, "log_of", None):
         raise BadInputError(

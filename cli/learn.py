@@ -24,7 +24,7 @@ def run(args: Namespace) -> Output:
     from ..lab.api.driving import learn
     from ..lab.evaluation.learned_map import map_of_run
     from ..lab.runs.folder import REPORT_FILE
-    from ..lab.runs.next_step import next_step
+    from ..lab.session.next_step import next_step
 
     if args.detach:
         return driving.detached("learn", args, args.resume)

@@ -97,7 +97,7 @@ def settings_from(args: Namespace) -> tuple[Path | None, dict[str, Any]]:
 
 def robot_request(args: Namespace, uses: Collection[str] = ROBOT_SETTINGS) -> "Request":
     """For a command with no learner. A file may serve all commands, but a flag must have a use."""
-    from ..lab.api.arguments import make_request
+    from ..lab.session.arguments import make_request
 
     file, flags = settings_from(args)
     if unused := make_request("script", flags, {}).settings.given().keys() - uses:

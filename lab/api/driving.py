@@ -14,10 +14,10 @@ from ..live.watch import Watch, attachment
 from ..progress import Progress, say
 from ..report.run import write_run_report
 from ..runs.folder import LATEST, RunChoice, open_run
-from ..runs.from_log import USABLE_SETTINGS, learn_from_log
 from ..runs.plan import Plan, Request
-from ..runs.session import Attachment, RunFailedError, carry_out
-from .arguments import RobotChoice, SettingsChoice, make_request
+from ..session.arguments import RobotChoice, SettingsChoice, make_request
+from ..session.carrying_out import Attachment, RunFailedError, carry_out
+from ..session.from_log import USABLE_SETTINGS, learn_from_log
 from .run import Run
 
 

@@ -15,7 +15,7 @@ from ...robot.watcher import Watcher
 from ...tasks import Task
 from ..hardware.connecting import connected
 from ..runs.plan import Request
-from .arguments import RobotChoice, SettingsChoice, make_request
+from ..session.arguments import RobotChoice, SettingsChoice, make_request
 
 
 class Proxy(Learner):

@@ -10,7 +10,7 @@ from ...robot.controls import Controls
 from ...sim.gym import Observation, Outcome, TripEnv
 from ...tasks import Step
 from ..progress import Notices
-from .arguments import RobotChoice
+from ..session.arguments import RobotChoice
 from .robot import Proxy, connect
 
 

@@ -15,8 +15,8 @@ from ..report.page import Section, inline_html
 from ..runs.folder import LATEST, RunChoice, open_run
 from ..runs.plan import Request
 from ..runs.run import Run
+from ..session.arguments import RobotChoice, SettingsChoice, make_request
 from ..text import aligned
-from .arguments import RobotChoice, SettingsChoice, make_request
 from .robot import ConnectedRobot
 from .trips import LONGEST_TRIP_SECONDS, Trips, alternate
 

@@ -16,7 +16,7 @@ from ...sim.physics import BUMP_DISTANCE
 from ...sim.room import Room
 from ...sim.world import Floats
 from ..hardware.spin import noise_of, smoothed
-from ..runs.from_log import Mask
+from ..runs.step_log import Mask
 from .model import Model
 from .unknowns import USUAL
 

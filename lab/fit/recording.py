@@ -9,9 +9,8 @@ from ...agent.spec import SENSOR_NAMES, SENSOR_PLACES
 from ...robot.gate import OVERLAP
 from ...robot.record import REVERSALS, WHEEL_COLUMNS
 from ...sim.world import Floats
-from ..runs.from_log import Mask, follows_on
 from ..runs.run import Run
-from ..runs.step_log import Log, stack
+from ..runs.step_log import Log, Mask, follows_on, stack
 
 FEWEST_STEPS = 100
 MOST_STEPS = 1200

@@ -7,8 +7,8 @@ from ...robot.controls import Controls
 from ...robot.watcher import Watcher
 from ...tasks import Step
 from ..backends.connection import Connection
+from ..runs.plan import new_plan
 from ..runs.record import Stretch
-from ..runs.session import new_plan
 
 Wheels = tuple[float, float]
 Say = Callable[[str], None]

@@ -15,7 +15,7 @@ from ..progress import say
 if TYPE_CHECKING:
     from ..backends.connection import Connection
     from ..runs.plan import Plan
-    from ..runs.session import Attachment
+    from ..session.carrying_out import Attachment
     from .live_view import LiveView
 
 # How long the start waits for a page, with and without a person at a terminal.
@@ -69,7 +69,7 @@ def _showing(
 def _ending(view: "LiveView", plan: "Plan", error: BaseException | None) -> dict[str, str]:
     """How the run ended, where it is saved and what to do next."""
     from ..runs.folder import REPORT_FILE
-    from ..runs.next_step import next_step
+    from ..session.next_step import next_step
 
     how, lines = "finished" if view.number >= plan.stretch.last_step else "stopped", []
     if isinstance(error, Exception):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from lightseeker.lab.runs.session import carry_out
+from lightseeker.lab.session.carrying_out import carry_out
 from lightseeker.robot.config.wiring import Wiring
 from lightseeker.sim.chassis import Chassis
 from lightseeker.sim.robot import SimRobot

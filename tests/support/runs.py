@@ -3,9 +3,10 @@
 from contextlib import nullcontext
 
 from lightseeker.agent import make_learner
-from lightseeker.lab.api.arguments import make_request
+from lightseeker.lab.runs.plan import new_plan
 from lightseeker.lab.runs.record import Stretch
-from lightseeker.lab.runs.session import carry_out, new_plan
+from lightseeker.lab.session.arguments import make_request
+from lightseeker.lab.session.carrying_out import carry_out
 from lightseeker.lab.settings import Settings
 from lightseeker.robot.watcher import Watcher
 

@@ -24,11 +24,18 @@ from ....robot.run_folder import (
     write_json,
 )
 from ...progress import say
-from ...runs.folder import RUNS, add_to_history, known_folders, new_folder, open_run, read_stored
+from ...runs.folder import (
+    LOCK_FILE,
+    RUNS,
+    add_to_history,
+    known_folders,
+    new_folder,
+    open_run,
+    read_stored,
+)
 from ...runs.log_rows import read_rows, ready_to_append
 from ...runs.record import RunRecord, SavedWeights, Stretch
 from ...runs.run import CODE_FOLDER, Run
-from ...runs.session import LOCK_FILE
 from .card import CardStretch, stretches_on_card
 from .history import Match, match
 from .shell import Shell

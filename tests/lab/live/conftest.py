@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lightseeker.lab.live import watch
-from lightseeker.lab.runs.session import carry_out
+from lightseeker.lab.session.carrying_out import carry_out
 from lightseeker.robot.controls import Controls
 from support.browsers import chromium
 from support.live import without_poses

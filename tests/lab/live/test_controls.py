@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from lightseeker.agent import make_learner
 from lightseeker.lab.live import live_view
-from lightseeker.lab.runs.session import RunFailedError
+from lightseeker.lab.session.carrying_out import RunFailedError
 from lightseeker.robot.interface import RobotError
 from support.live import MARKUP, drive_until, own_learner, take_steps, visit
 from support.recorder import Recorder

@@ -11,7 +11,7 @@ from lightseeker.lab.report.run import report_of, run_page, write_run_report
 from lightseeker.lab.report.trips import timed_trips
 from lightseeker.lab.runs.folder import open_run
 from lightseeker.lab.runs.record import RunRecord, Stretch
-from lightseeker.lab.runs.session import RunFailedError
+from lightseeker.lab.session.carrying_out import RunFailedError
 from lightseeker.robot.interface import RobotError
 from support.browsers import chromium
 from support.live import MARKUP, furnished_robot, learned_without_poses, own_learner, trip_seconds

@@ -10,11 +10,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from lightseeker.agent.errors import BadInputError
-from lightseeker.lab.api.arguments import make_request
 from lightseeker.lab.rooms import load_room
 from lightseeker.lab.runs import step_log
 from lightseeker.lab.runs.folder import open_run
 from lightseeker.lab.runs.record import Stretch
+from lightseeker.lab.session.arguments import make_request
 
 STORED = Path(__file__).parent / "format-1"
 LOG = (STORED / "steps.csv").read_text()

@@ -3,8 +3,8 @@ import pytest
 
 from lightseeker.agent.textbook import TextbookLearner
 from lightseeker.lab.runs.folder import open_run
-from lightseeker.lab.runs.from_log import learn_from_log
 from lightseeker.lab.runs.step_log import stack
+from lightseeker.lab.session.from_log import learn_from_log
 from lightseeker.lab.settings import Settings
 from lightseeker.robot.record import POSE_COLUMNS
 from support import runs

@@ -10,10 +10,10 @@ import pytest
 
 import lightseeker
 from lightseeker.agent import DefaultLearner
-from lightseeker.lab.api.arguments import make_request
 from lightseeker.lab.backends.ev3dev import program, remote_robot
 from lightseeker.lab.backends.ev3dev.virtual import VirtualConnection
-from lightseeker.lab.runs.session import carry_out
+from lightseeker.lab.session.arguments import make_request
+from lightseeker.lab.session.carrying_out import carry_out
 from lightseeker.robot.interface import GlitchError, RobotError
 from lightseeker.sim.room import Room
 from lightseeker.sim.virtual_ev3dev.brick import VirtualBrick

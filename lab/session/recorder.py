@@ -10,9 +10,9 @@ from ...robot.run_folder import SETTINGS_FILE, StorageError, write_atomically, w
 from ...robot.watcher import Watcher
 from ...tasks import Step
 from ..backends.connection import Scene
-from .plan import Plan
-from .record import Change
-from .run import CODE_FOLDER
+from ..runs.plan import Plan
+from ..runs.record import Change
+from ..runs.run import CODE_FOLDER
 
 
 def write_record(folder: Path, plan: Plan) -> None:

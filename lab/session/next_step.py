@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from ..learners import is_built_in, is_own_file
+from ..runs.record import Stretch
 from ..text import command_line
-from .record import Stretch
 
 
 def next_step(stretch: Stretch, folder: Path, steps_done: int) -> str:

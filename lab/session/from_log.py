@@ -12,16 +12,15 @@ from ...agent.errors import BadInputError
 from ...robot.run_folder import LOG_FILE, RunWriter, snapshot
 from ...tasks import Step
 from ..learners import LearnerChoice, check_settings, find_learner
+from ..runs.folder import add_to_history, new_folder, open_run
+from ..runs.log_rows import read_rows
+from ..runs.plan import Plan, new_plan
+from ..runs.record import RunRecord
+from ..runs.run import Run
+from ..runs.step_log import follows_on
 from ..settings import Settings
-from .folder import add_to_history, new_folder, open_run
-from .log_rows import read_rows
-from .plan import Plan, new_plan
-from .record import RunRecord
+from .carrying_out import RunFailedError
 from .recorder import record_failure, write_record
-from .run import Run
-from .session import RunFailedError
-from .step_log import Mask as Mask
-from .step_log import follows_on
 
 USABLE_SETTINGS = {"learner", "learning", "seed", "steps"}
 

@@ -15,14 +15,14 @@ from ...robot.watcher import Watcher
 from ..backends.connection import Connection
 from ..hardware.connecting import connected
 from ..learners import LearnerChoice, check_settings, find_learner
+from ..runs import archive
+from ..runs.folder import LOCK_FILE, add_to_history, locked, new_folder, open_run
+from ..runs.log_rows import ready_to_append
+from ..runs.plan import Plan, Request, new_plan
+from ..runs.record import RunRecord, Stretch
+from ..runs.run import Run
 from ..settings import MOST_STEPS
-from . import archive
-from .folder import LOCK_FILE, add_to_history, locked, new_folder, open_run
-from .log_rows import ready_to_append
-from .plan import Plan, Request, new_plan
-from .record import RunRecord, Stretch
 from .recorder import Recorder, SceneRecorder, record_failure
-from .run import Run
 
 # Given the plan and the open connection, a watcher for as long as the run lasts.
 Attachment = Callable[[Plan, Connection], AbstractContextManager[Watcher]]

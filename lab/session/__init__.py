@@ -1,0 +1,1 @@
+"""Carries out a run: from connecting to a finished folder."""
