@@ -90,6 +90,4 @@ class Reporter:
         self.tell("on_save", self.snapshot(learner))
 
     def snapshot(self, learner: "Learner") -> "dict[str, Any]":
-        saved = snapshot(self._learner_name, learner, self.number)
-        saved["motor_signs"] = list(self._driver.gate.signs)
-        return saved
+        return snapshot(self._learner_name, learner, self.number)
