@@ -3,11 +3,10 @@
 from copy import copy
 
 from ...sim.room import RESPONSES
-from .first_guess import Guess, first_guess
 from .model import Model
 from .particles import particle_guess
 from .search import Search, costs
-from .unknowns import Known
+from .unknowns import Guess, Known
 
 # A fit that costs this little more than the best is not ruled out.
 CLOSE_COST = 20.0
@@ -18,15 +17,14 @@ MOST_ATTEMPTS = 4
 
 def best_fits(model: Model, known: Known) -> list[Search]:
     """The best plausible fit, then those that come close. Empty if no room explains the log."""
-    three_sensors = len(model.recording.places) == 3
-    ranked = _refined(model, first_guess(model), known) if three_sensors else []
+    ranked: list[Search] = []
     # The particle filter is random and sometimes loses the path, so go on until a fit is upheld.
     for seed in range(MOST_ATTEMPTS):
         real = _refined(model, particle_guess(model, True, seed), known)
         simple = []
-        if real and not (seed and ranked and ranked[0].unknowns.real):
+        if real and not (ranked and ranked[0].unknowns.real):
             simple = _refined(model, real[0].as_simple_guess(), known)
-        if not (ranked and (three_sensors or ranked[0].unknowns.real)):
+        if not (ranked and ranked[0].unknowns.real):
             simple += _refined(model, particle_guess(model, False, seed), known)
         earlier, ranked = ranked, _ranked(ranked + simple + real)
         upheld = earlier and earlier[0] in ranked and (len(ranked) > 1 or seed > 1)

@@ -1,13 +1,13 @@
-"""A rough path to start the search from, where the lamp has rivals or the sensors are few."""
+"""A rough path to start the search from."""
 
 import numpy as np
 
 from ...sim.body import build_body
 from ...sim.room import Room
 from ..hardware.spin import smoothed
-from .first_guess import Guess
 from .model import Model
 from .swarm import DELAYS, LOG_RATIO, PARTICLES, Swarm
+from .unknowns import Guess
 
 # After so many steps, the worse half of the swarm's islands is dropped.
 CULLS = (80, 160, 240)

@@ -12,9 +12,8 @@ from ...sim.room import EV3_SCALE
 from ...sim.world import Floats
 from ..hardware.spin import ROUNDING_NOISE, noise_of, smoothed
 from .chain import Slopes
-from .first_guess import Guess
 from .model import AHEAD, ASIDE, LIGHT, TURN, Model, body_of
-from .unknowns import USUAL, Known, Unknowns
+from .unknowns import USUAL, Guess, Known, Unknowns
 
 LEAST_SLIP = 0.02
 MOST_SLIP = 0.45
@@ -35,8 +34,7 @@ class Search:
     def __init__(self, model: Model, guess: Guess, known: Known) -> None:
         self.model = model
         self.unknowns = Unknowns(guess.real, len(model.recording.places), guess.values, known)
-        log_turn = math.log(guess.turn_ratio * USUAL.wheel_diameter / USUAL.track)
-        self.shared = self.unknowns.scaled(guess.values | {"log_turn": log_turn})
+        self.shared = self.unknowns.scaled(guess.values)
         self.covariance: Floats = np.eye(len(self.shared))
         self.path = guess.path
         self.blocked = guess.blocked
@@ -104,8 +102,7 @@ class Search:
             for lamp in (0, math.exp(found["log_lamp"]))
         )
         values = found | {"background": background, "log_lamp": math.log(facing - background + 1)}
-        ratio = math.exp(found["log_turn"]) * USUAL.track / USUAL.wheel_diameter
-        return Guess(False, self.path, values, ratio, self.blocked)
+        return Guess(False, self.path, values, self.blocked)
 
     def improve(self, rounds: int, learn_noise: bool = False) -> None:
         for _ in range(rounds):

@@ -13,8 +13,7 @@ from ...sim.physics import BUMP_DISTANCE
 from ...sim.room import EV3_SCALE
 from ...sim.world import Floats
 from ..hardware.spin import noise_of, smoothed
-from .first_guess import Guess
-from .unknowns import DIRECTIONS, WAVE_LEEWAYS, WAVE_NAMES, WAVES, waves
+from .unknowns import DIRECTIONS, USUAL, WAVE_LEEWAYS, WAVE_NAMES, WAVES, Guess, waves
 
 # Islands of particles try different turn rates.
 TURN_RATIOS = np.geomspace(0.45, 1.5, 8)
@@ -176,6 +175,7 @@ class Swarm:
         values = {
             "log_lamp": math.log(lamp),
             "background": level,
+            "log_turn": traits[LOG_RATIO] + math.log(USUAL.wheel_diameter / USUAL.track),
             "left_angle": angle,
             "right_angle": -angle,
             "log_field_of_view": math.log(math.degrees(2 * half_view)),
@@ -188,4 +188,4 @@ class Swarm:
             values |= zip(WAVE_NAMES, (2 * (WAVES * logs).mean(axis=1)).tolist(), strict=True)
             values["background"] = float(logs.mean())
         blocked = (stuck > 0) | (smoothed(distance, 3) < PUSHING)
-        return Guess(self._real, path, values, math.exp(traits[LOG_RATIO]), blocked)
+        return Guess(self._real, path, values, blocked)

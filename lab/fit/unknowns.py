@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...sim.room import EV3_KNEE, Room
 from ...sim.surroundings import collected_share
@@ -33,6 +34,17 @@ def waves(directions: Floats, count: int = len(WAVE_LEEWAYS)) -> Floats:
 
 
 WAVES = waves(DIRECTIONS)
+
+
+@dataclass(frozen=True)
+class Guess:
+    """Where a search starts."""
+
+    real: bool  # a room with physical light and the EV3's curve, or a simple one
+    path: Floats
+    values: dict[str, float]  # of some of the unknowns
+    # Steps in which the lamp or a wall may have stopped the robot.
+    blocked: NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
