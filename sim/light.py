@@ -7,27 +7,13 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from .body import Body, Grid, Number, select
 from .furnishings import WALKER_RADIUS
-from .maths import ARRAYS
 from .obstacles import sees_past_box, sees_past_walker, walker_place
 from .room_light import DIRECTIONS, OBSTACLE_REFLECTANCE, SLICE
 
 Y_STRIDE = DIRECTIONS + 1
 JUST_UNDER = 1 - 1e-9
-
-
-def light(body: Body, to_lamp_x: Number, to_lamp_y: Number, heading: Number) -> list[Number]:
-    """The three readings before noise, rounding and saturation, with the lamp at its own place."""
-    x, y, cos, sin = (
-        body.lamp_x - to_lamp_x,
-        body.lamp_y - to_lamp_y,
-        np.cos(heading),
-        np.sin(heading),
-    )
-    return Sensors(body, ARRAYS).levels(x, y, heading, cos, sin, body.lamp_x, body.lamp_y, 0.0)
 
 
 class Sensors:

@@ -9,21 +9,21 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from scipy.interpolate import RectBivariateSpline
+from scipy.signal import lfilter
 
 from ...sim.body import Body, build_body, flattened
-from ...sim.light import light
+from ...sim.light import Sensors
 from ...sim.maths import ARRAYS
 from ...sim.noise import DRAWS_A_STEP
 from ...sim.physics import SLIP_SECONDS, Physics
 from ...sim.room_light import AIMS, LightTable, far_light
 from ...sim.world import Floats
 from .recording import Recording
-from .unknowns import LAGS, USUAL, waves
+from .unknowns import USUAL, waves
 
 NO_NOISE = [0.0] * DRAWS_A_STEP
 REST_SECONDS = 1.0
-LAG_GRID = np.geomspace(*LAGS, 10)
+TICK = 0.01
 PLACES = np.linspace(-2.5, 2.5, 7)
 SLOPE_WAVES = np.r_[[np.ones_like(AIMS)], waves(AIMS, 2)]
 # The columns of the errors.
@@ -42,57 +42,34 @@ def body_of(room_table: dict[str, Any]) -> Body:
     return body._replace(grid=grid, room_light=table)
 
 
-def _open_floor(body: Body) -> Physics:
-    """With nothing to bump into, since the log does not say where the walls are."""
-    return Physics(
-        body._replace(reach_x=math.inf, reach_y=math.inf, lamp_x=-1e9, delay=0), ARRAYS, NO_NOISE
-    )
-
-
-class Wheels:
-    """How far each wheel had turned at any time, for any motor lag."""
-
-    def __init__(self, recording: Recording) -> None:
-        # Robots that drive straight on at one wheel's speed, a metre for each degree.
-        body = build_body(USUAL, 0)._replace(left_metres_per_degree=1, right_metres_per_degree=1)
-        physics = _open_floor(body._replace(lag=LAG_GRID))
-        times, turned, ends = [], [], []
-
-        def drive(speeds: Floats, seconds: float, parts: int) -> None:
-            for _ in range(parts):
-                physics.advance(speeds, speeds, seconds / parts, NO_NOISE)
-                times.append(physics.time)
-                turned.append(physics.x)
-
-        for speeds, seconds, linked in zip(
-            recording.speeds[..., None], recording.seconds, recording.linked, strict=True
-        ):
-            if not linked:
-                drive(0 * speeds, REST_SECONDS, 5)
-            drive(speeds, seconds, 2)
-            ends.append(physics.time)
-        drive(speeds, REST_SECONDS, 5)
-        self._ends = np.array(ends)
-        self._curves = [
-            RectBivariateSpline(times, LAG_GRID, wheel) for wheel in np.swapaxes(turned, 0, 1)
-        ]
-
-    def degrees(self, lag: float, delay: float) -> Floats:
-        """For each wheel, from the moment that one reading shows to that of the next."""
-        turned = np.array([curve(self._ends - delay, lag)[:, 0] for curve in self._curves])
-        return np.asarray(np.diff(turned, prepend=turned[:, :1]))
-
-
 class Model:
     def __init__(self, recording: Recording) -> None:
         self.recording = recording
+        # The wheels' commands as degrees since the start, with a rest at each break in the log.
+        rests = REST_SECONDS * ~recording.linked
+        self._ends = np.cumsum(rests + recording.seconds)
+        corners = np.c_[self._ends - recording.seconds, self._ends].ravel()
+        self._ticks = np.arange(0, self._ends[-1] + REST_SECONDS, TICK)
+        self._commanded = [
+            np.interp(self._ticks, corners, np.c_[0 * ways, ways].cumsum())
+            for ways in recording.speeds.T * recording.seconds
+        ]
         # A search changes the lag and the delay far less often than the other numbers.
-        self._degrees = lru_cache(maxsize=4)(Wheels(recording).degrees)
+        self._degrees = lru_cache(maxsize=4)(self._wheel_degrees)
+
+    def _wheel_degrees(self, lag: float, delay: float) -> Floats:
+        """For each wheel, from the moment that one reading shows to that of the next."""
+        share = TICK / (lag + TICK)
+        wheels = lfilter([share], [1, share - 1], self._commanded)
+        turned = np.array([np.interp(self._ends - delay, self._ticks, one) for one in wheels])
+        return np.asarray(np.diff(turned, prepend=turned[:, :1]))
 
     def moves(self, body: Body) -> tuple[Floats, Floats, Floats]:
         """Each step's way ahead, way to the left and turn, as seen from where it began."""
         left, right = self._degrees(body.lag, body.delay)
-        physics = _open_floor(body._replace(lag=1e-9))
+        # There is nothing to bump into, since the log does not say where the walls are.
+        free = body._replace(reach_x=math.inf, reach_y=math.inf, lamp_x=-1e9, delay=0, lag=1e-9)
+        physics = Physics(free, ARRAYS, NO_NOISE)
         physics.advance(left, right, 1.0, NO_NOISE)
         return physics.x, physics.y, physics.heading
 
@@ -106,9 +83,11 @@ class Model:
         )
 
     def readings(self, body: Body, path: Floats) -> Floats:
-        distance, direction, heading = np.exp(path[:, 0]), path[:, 1] + path[:, 2], path[:, 2]
-        x, y = distance * np.cos(direction), distance * np.sin(direction)
-        return np.array(light(body, x, y, heading))[self.recording.places].T
+        heading, lamp = path[:, 2], np.exp(path[:, 0] + 1j * (path[:, 1] + path[:, 2]))
+        levels = Sensors(body, ARRAYS).levels(
+            -lamp.real, -lamp.imag, heading, np.cos(heading), np.sin(heading), 0.0, 0.0, 0.0
+        )
+        return np.array(levels)[self.recording.places].T
 
     def errors(self, body: Body, path: Floats) -> Floats:
         """Light in counts. Motion in degrees of the wheels, which favours no size of robot."""
