@@ -14,7 +14,7 @@ from ..files import MEGABYTE, open_text
 LARGEST_LOG = 600 * MEGABYTE
 MOST_TITLE_LINES = 20
 # Older logs lack these, and the raw readings.
-LATER_COLUMNS = ("age", "score")
+LATER_COLUMNS = ("age", "score", "bumped")
 
 
 def read_rows(path: Path, columns: Columns) -> Iterator[str]:
