@@ -13,7 +13,7 @@ from . import maze_page
 from .algorithms.exploration import epsilon_greedy, softmax
 from .algorithms.q_learning import q_learning
 from .algorithms.table import Choose, Plan, Table, greedy_policy, new_table, train
-from .algorithms.value_iteration import Floats, Rules, start_value, value_iteration
+from .algorithms.value_iteration import Floats, Rules, value_iteration
 from .base import LessonOptions, Outcome, counted
 from .maze_file import load_maze
 from .worlds.grid import GOAL, Grid, GridWorld, intended_path
@@ -123,7 +123,10 @@ def run(options: Options) -> Outcome:
             tables = [_learn(world, explorer, options, plan, random) for world in worlds]
             policies = list(map(greedy_policy, tables))
             # All learners are scored on the sparse reward, which is the real task.
-            shares = [start_value(sparse, plan.gamma, policy) / best_value for policy in policies]
+            shares = [
+                value_iteration(sparse, plan.gamma, policy=one)[grid.start] / best_value
+                for one in policies
+            ]
             path = intended_path(sparse, policies[0])
             learners.append(Learned(explorer, reward, tables[0], path, shares, worlds))
 

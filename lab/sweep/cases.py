@@ -17,7 +17,7 @@ from ..rooms import room_maker
 from ..settings import Settings
 from .definition import Sweep
 from .grid import Grid, make_grid
-from .own_code import Source, source_of, watched
+from .own_code import Source, source_of
 from .process import Process
 
 MOST_CASES = 1000
@@ -89,7 +89,7 @@ def plan_cases(
     for learner, (source, names) in kinds.items():
         grid = {name: values for name, values in sweep.learning.items() if name in names}
         for learning in _combinations(grid):
-            if not source.files:  # a student's own limits must not stop the others
+            if not source.is_own:  # a student's own limits must not stop the others
                 source.load().resolve(learning)
             cases += [Case(learner, source, learning, condition) for condition in conditions]
     return Plan(sweep, cases, broken)
@@ -114,14 +114,10 @@ def _load_learners(
 
 
 def _setting_names(source: Source) -> set[str]:
-    def names() -> set[str]:
-        with watched(source.files):
-            return set(source.load().SETTINGS)
-
-    if not source.files:
-        return names()
+    if not source.is_own:
+        return set(source.load().SETTINGS)
     with closing(Process()) as process:
-        return process.call(names)
+        return process.call(lambda: set(source.load().SETTINGS))
 
 
 def _with_full_names(sweep: Sweep, changes: Mapping[str, Any], known: set[str]) -> Sweep:

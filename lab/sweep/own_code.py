@@ -1,39 +1,28 @@
-"""Students' code in a sweep: a copy of it for each seed, and an end to its endless loops."""
+"""Gives each seed its own copy of a student's code, so that seeds stay independent."""
 
 import io
 import os
 import pickle
-import random
 import sys
-import threading
-import traceback
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, redirect_stdout
+from collections.abc import Callable
+from contextlib import ExitStack, redirect_stdout
 from functools import partial
 from typing import Any, NamedTuple
 
 import cloudpickle  # type: ignore[import-untyped]
-import numpy as np
 
 from ...agent import Learner
 from ...agent.checked_learner import checked_class
-from ...agent.errors import BadInputError, LightseekerError
+from ...agent.errors import BadInputError
 from ...agent.learner_file import LearnerFile
 from ..learners import LearnerChoice, find_learner, is_built_in, is_own_file, name_of
-from .process import answer
-
-SECONDS_FOR_A_CALL = 5
-# Running a file and making a learner may import large libraries.
-SECONDS_TO_START = 20
-TICK_SECONDS = 0.25
 
 
 class Source(NamedTuple):
     """It can travel to another process or machine. Each `load` of own code makes a new class."""
 
     make: Callable[[], type[Learner]]
-    # The files that hold a student's code. There are none for a built-in learner.
-    files: frozenset[str] = frozenset()
+    is_own: bool
 
     def load(self) -> type[Learner]:
         with redirect_stdout(io.StringIO()):  # or a file's prints would appear once for each seed
@@ -44,14 +33,11 @@ def source_of(choice: LearnerChoice) -> Source:
     """This runs none of a student's code."""
     name = name_of(choice)
     if isinstance(choice, type) and not is_built_in(name):
-        members = [value for kind in _own_classes(choice) for value in vars(kind).values()]
-        files = {one.__code__.co_filename for one in members if hasattr(one, "__code__")}
-        return Source(partial(_unpickled, _pickled(choice)), frozenset({name, *files}))
+        return Source(partial(_unpickled, _pickled(choice)), True)
     if is_own_file(name):
-        file = LearnerFile(os.path.expanduser(name))
-        return Source(file.load, frozenset({file.path}))
+        return Source(LearnerFile(os.path.expanduser(name)).load, True)
     find_learner(choice)
-    return Source(partial(find_learner, choice))
+    return Source(partial(find_learner, choice), False)
 
 
 def _own_classes(kind: type) -> list[type]:
@@ -91,41 +77,3 @@ def _pickled(kind: type) -> bytes:
 
 def _unpickled(pickled: bytes) -> type[Learner]:
     return checked_class(pickle.loads(pickled))
-
-
-@contextmanager
-def watched(files: frozenset[str], seed: int = 0) -> Iterator[None]:
-    """Surrounds the use of these files in their own `Process`. It also fixes their chance."""
-    done = threading.Event()
-    if files:
-        random.seed(seed)
-        np.random.seed(seed)
-        threading.Thread(target=_watch, args=(files, threading.get_ident(), done)).start()
-    try:
-        yield
-    finally:
-        done.set()
-
-
-def _watch(files: frozenset[str], thread: int, done: threading.Event) -> None:
-    """Time is counted in ticks, so a laptop that was asleep has used none of it."""
-    call, seconds = None, 0.0
-    while not done.wait(TICK_SECONDS):
-        stack = traceback.walk_stack(sys._current_frames()[thread])
-        own = [(frame, line) for frame, line in stack if frame.f_code.co_filename in files]
-        seconds = seconds + TICK_SECONDS if own and own[-1][0] is call else 0.0
-        call = own[-1][0] if own else None
-        if not call:
-            continue
-        limit = getattr(call.f_locals.get("self"), "TIME_LIMIT", SECONDS_FOR_A_CALL)
-        if call.f_code.co_name in ("<module>", "__init__"):
-            limit = max(limit, SECONDS_TO_START)
-        if seconds > limit:
-            frame, line = own[0]
-            text = (
-                f"{frame.f_code.co_filename}, line {line}: the code was still running here, so it "
-                f"was stopped. Look for an endless loop. If it needs over {limit:g} s, give the "
-                "class a TIME_LIMIT."
-            )
-            answer(LightseekerError(text))
-            os._exit(1)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ..report.page import Section, inline_html, write_page
+from ..report.page import COLOURS, Section, inline_html, write_page
 from . import charts
 from .ranking import Standing, compared, percent, ranked, seeds_text
 from .results import Result, SweepResults
@@ -12,16 +12,19 @@ TITLE = "Lightseeker sweep"
 
 
 def table(results: Sequence[Result]) -> list[list[str]]:
-    header = "learner,room,steps,seconds,seeds,competent,95% range,trip,slowness,diverged"
-    rows = [header.split(",")]
+    rows = []
     for one in results:
-        scores = ["-"] * 4
+        row = {
+            "learner": one.learner,
+            "room": one.room,
+            "steps": f"{one.steps} ({one.seconds:g} s)",
+        }
         if one.competent is not None:
-            scores = [f"{one.competent:.1%}", f"{one.low:.0%} to {one.high:.0%}"]
-            scores += [f"{one.trip_seconds:.1f} s", f"{one.slowness:.2f}"]
-        counts = [str(one.steps), f"{one.seconds:g}", str(one.seeds)]
-        rows.append([one.learner, one.room, *counts, *scores, str(one.diverged)])
-    return rows
+            row["competent"] = f"{one.competent:.1%}"
+            row["95% range"] = f"{one.low:.0%} to {one.high:.0%}"
+            row |= {"trip": f"{one.trip_seconds:.1f} s", "slowness": f"{one.slowness:.2f}"}
+        rows.append(row | {"diverged": str(one.diverged)})
+    return [list(rows[0]), *(list(row.values()) for row in rows)]
 
 
 def ranking_table(standings: Sequence[Standing], column: str) -> list[list[str]]:
@@ -79,13 +82,17 @@ def _sections(found: SweepResults) -> Iterator[Section]:
         yield Section("Not scored", "\n".join(found.broken.values()))
     if found.warnings:
         yield Section("Warnings", "\n".join(found.warnings))
-    everyone = list(dict.fromkeys(getattr(result, column) for result in found.results))
-    curves = charts.Curves(column, [one.name for one in standings] or everyone, found.sweep.swap_at)
+    names = [one.name for one in standings] or list(dict.fromkeys(row[column] for row in found))
+    curves = charts.Curves(column, names, found.sweep.swap_at)
     if standings:
-        text = "Bands are the 95% ranges. A curve is drawn wider where another would hide it."
-        figures = curves.competence(found.rows)
-        yield Section("How soon it is competent", f"{text} {curves.left_out(found.rows)}", figures)
-    if figures := curves.learning(found.learning_rows):
+        text = (
+            f"Bars are the 95% ranges. The charts show at most the best {len(COLOURS)} {column}s, "
+            "and the table has all."
+        )
+        yield Section("How soon it is competent", text, curves.competence(found.rows))
+    figures = curves.of(found.learning_rows, "reward", "reward a step")
+    figures += curves.of(found.learning_rows, "arrivals_a_minute", "arrivals a minute")
+    if figures:
         text = (
             "Means over all seeds while they still explore. The reward is what a learner gives "
             "itself for a step, so it compares only between learners with the same reward. A robot "
@@ -96,23 +103,7 @@ def _sections(found: SweepResults) -> Iterator[Section]:
     text = (
         f"Each row is {seeds_text(found.sweep.seeds)} after so much learning. Trip is a typical "
         "seed's mean time to the lamp. Slowness is that time as a multiple of the hand-written "
-        "controller's, which simply turns to the brightest light."
+        "controller's, which simply turns to the brightest light. Diverged counts the seeds "
+        "whose weights grew without bound."
     )
-    if any(result.diverged for result in found.results):
-        text += " Diverged counts the seeds whose weights grew without bound."
-    yield Section("Scores", text, table=_narrow_table(found))
-
-
-def _narrow_table(found: SweepResults) -> list[list[str]]:
-    """Without the columns that would only repeat what the page has said."""
-    columns = {name: cells for name, *cells in zip(*table(found.results), strict=True)}
-    times = zip(columns["steps"], columns.pop("seconds"), strict=True)
-    columns["steps"] = [f"{steps} ({seconds} s)" for steps, seconds in times]
-    for name, usual in (("seeds", str(found.sweep.seeds)), ("diverged", "0")):
-        if set(columns[name]) == {usual}:
-            del columns[name]
-    if len(set(columns["room"])) == 1:
-        del columns["room"]
-    for name in columns.keys() - {"learner", "room"}:
-        columns[name] = [cell.replace(" ", "\N{NO-BREAK SPACE}") for cell in columns[name]]
-    return [list(columns), *map(list, zip(*columns.values(), strict=True))]
+    yield Section("Scores", text, table=table(found.results))

@@ -6,9 +6,9 @@ import signal
 import subprocess
 import sys
 import threading
-import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from queue import SimpleQueue
 from typing import Any, NoReturn, TypeVar
 
 import cloudpickle  # type: ignore[import-untyped]
@@ -18,7 +18,6 @@ from ...agent.errors import LightseekerError
 T = TypeVar("T")
 # The caller's folders come last (-P), so that a student's random.py does not hide Python's own.
 START = ["-P", "-c", f"import sys; sys.path += sys.argv[1:]; import {__name__} as it; it.serve()"]
-_answers: Any = None
 
 
 class Process:
@@ -50,32 +49,27 @@ class Process:
 
 
 def serve() -> NoReturn:
-    """The main thread only waits for requests, so it sees at once when the caller has gone."""
-    global _answers
+    """The work is done in the main thread, where the time limit on students' code can end it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    requests, _answers = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
+    requests, answers = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
     # Nobody answers an input() here, and a print() must not get among the answers.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
-    with suppress(EOFError):
-        while True:
-            threading.Thread(target=_work, args=[pickle.load(requests)], daemon=True).start()
-    os._exit(0)
+    waiting: SimpleQueue[Callable[[], object]] = SimpleQueue()
 
+    def listen() -> None:
+        try:
+            while True:
+                waiting.put(pickle.load(requests))
+        finally:
+            os._exit(0)  # the caller has gone
 
-def _work(function: Callable[[], object]) -> None:
-    try:
-        answer(function())
-    except LightseekerError as error:
-        answer(LightseekerError(str(error)))
-    except BaseException:
-        traceback.print_exc()
-        os._exit(1)
-
-
-def answer(result: object) -> None:
-    """End the call that is under way. An exception is raised in the caller."""
-    with suppress(OSError):
-        _answers.write(cloudpickle.dumps(result))
-        _answers.flush()
+    threading.Thread(target=listen, daemon=True).start()
+    while True:
+        try:
+            answer = waiting.get()()
+        except LightseekerError as error:
+            answer = error
+        cloudpickle.dump(answer, answers)
+        answers.flush()

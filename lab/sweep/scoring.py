@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ...agent.unsaved import global_chance
 from ..evaluation.batch_learners import OneByOne
 from ..evaluation.policies import frozen_policies
 from ..evaluation.trials import reference_trials, run_trials
 from .cases import Case
 from .definition import Sweep
-from .own_code import watched
 from .training import Totals, Training
 
 # From each figure's name to its value for each seed.
@@ -33,7 +33,7 @@ def train_and_score(sweep: Sweep, case: Case, seeds: range) -> BatchScores:
     reference = reference_trials(cohort, trials) if trials else None
     sensors, scores = len(cohort.wiring.sensors), BatchScores({}, {}, [])
     checkpoints, parts, totals = sweep.checkpoints(), sweep.learning_parts(), []
-    with watched(case.source.files, seeds[0]):
+    with global_chance(seeds[0]):
         learners = [case.source.load()(seed, sensors=sensors, **case.learning) for seed in seeds]
         batch = OneByOne(learners)
         training = Training(cohort, batch)

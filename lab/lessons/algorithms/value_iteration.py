@@ -57,26 +57,3 @@ def value_iteration(
         if (np.abs(values - before) <= 1e-12 * np.abs(values)).all():
             break
     return values
-
-
-def start_value(rules: Rules, gamma: float, policy: Sequence[int]) -> float:
-    """A policy's value at the start, for a gamma below 1. It needs no sweeps, so it is quicker.
-
-    The discounted visits to each state solve the linear equations visits = starts + flow @ visits.
-    """
-    states = np.flatnonzero(rules.starts).tolist()  # grows to all that the policy can reach
-    index = {state: i for i, state in enumerate(states)}
-    for state in states:
-        for move in rules.moves[state][policy[state]]:
-            if move.state not in index:
-                index[move.state] = len(states)
-                states.append(move.state)
-    equations, rewards = np.eye(len(states)), np.zeros(len(states))
-    for i, state in enumerate(states):
-        for move in rules.moves[state][policy[state]]:
-            rewards[i] += move.probability * move.reward
-            if not move.ended:
-                equations[index[move.state], i] -= gamma * move.probability
-    if not rewards.any():
-        return 0.0
-    return float(rewards @ np.linalg.solve(equations, rules.starts[states]))

@@ -33,11 +33,10 @@ def test_a_robot_that_acts_at_random_still_learns():
     assert random["arrivals"] < 0.5 < random["competent"]
 
 
-def test_in_the_dark_the_page_says_that_nothing_was_learned_and_draws_nothing(tmp_path):
+def test_in_the_dark_the_page_says_that_nothing_was_learned(tmp_path):
     (tmp_path / "dark.toml").write_text("facing = 5.01\nbackground = 5")
     outcome = run(seeds=1, steps=12, room="dark.toml")
-    assert "no robot was competent" in outcome.result
-    assert [section.figures for section in outcome.sections()] == [[], []]
+    assert outcome.result == "No way to explore made 90% of the robots competent."
 
 
 def test_a_try_is_held_and_the_greedy_action_is_not():

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from lightseeker.lab.lessons import maze
-from lightseeker.lab.lessons.algorithms.value_iteration import start_value, value_iteration
+from lightseeker.lab.lessons.algorithms.value_iteration import value_iteration
 from lightseeker.lab.lessons.maze_file import MOST_SIDE, load_maze, parse_maze
 from lightseeker.lab.lessons.worlds.grid import GridWorld, intended_path
 from lightseeker.lab.lessons.worlds.maze import MAZES, shaped_rules, sparse_rules
@@ -45,11 +45,11 @@ def test_value_iteration_reaches_the_far_end_of_a_maze_at_the_limit():
 
 
 @pytest.mark.parametrize(("slip", "gamma"), [(0, 0.7), (0.1, 0.7), (0.3, 0.95)])
-def test_a_policys_value_without_sweeps_is_as_exact_however_small(slip, gamma):
+def test_a_policys_value_is_exact_however_small(slip, gamma):
     grid = parse_maze(longest_maze()) if gamma == 0.7 else load_maze("bridge")
     rules = sparse_rules(grid, slip)
     best = best_values(rules, gamma)
-    value = start_value(rules, gamma, best.argmax(axis=1).tolist())
+    value = value_iteration(rules, gamma, policy=best.argmax(axis=1).tolist())[grid.start]
     assert value / best[grid.start].max() == pytest.approx(1)
 
 

@@ -19,7 +19,7 @@ CASES = [
     ("maze", {"steps": 4000, "runs": 1}, "came within 5% of the best", "Shaped reward adds a hint"),
     ("maze", {"maze": "winding", "steps": 100}, "No learner ever reached", "there is no curve"),
     ("gym", {"env_id": "FrozenLake-v1", "steps": 1}, "Neither learner", "their sum is the return"),
-    ("explore", {"seeds": 2, "steps": 60, "room": "lamp"}, "of 2 robots", "is competent if"),
+    ("explore", {"seeds": 2, "steps": 60, "room": "lamp"}, "90% of the robots", "is competent if"),
     ("delayed", {"seeds": 2, "steps": 1000}, "of 2 robots became", "counts as 200 steps"),
     (
         "delayed",
