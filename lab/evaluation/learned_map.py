@@ -1,7 +1,7 @@
 """Which move a learner makes in which case, when it does not explore.
 
-With the learner's code, it is counted on simulated trips, and so holds for any wiring and
-calibration. Without, it is read from the log.
+With the learner's code and a light to reach, it is counted on simulated trips, and so holds for
+any wiring and calibration. Otherwise it is read from the log.
 """
 
 from collections.abc import Sequence
@@ -61,7 +61,7 @@ class LearnedMap:
 
 def map_of_run(run: Run, learner: Learner | None) -> LearnedMap | None:
     """For the robot as the run left it. None if the log would have to tell, and cannot."""
-    if learner is None:
+    if learner is None or not run.stretch.task_class().GOAL:
         return _logged_map(run)
     room = room_name_of(run.stretch)
     note = f"This is simulated, in the room {room}: a physical robot cannot measure bearings"

@@ -14,7 +14,7 @@ from ...sim.world import Floats
 from ..evaluation.learned_map import LearnedMap
 from .page import COLOURS, Section, new_chart, short
 from .summary import Summary
-from .words import TERMS, in_seconds, room_in_words
+from .words import TRIP, in_seconds, room_in_words
 
 MORE_COLOURS = (*COLOURS, *(to_hex(colormaps["tab20b"](n * 7 % 20)) for n in range(20)))
 DASHES = ("-", "--", "-.")
@@ -23,6 +23,7 @@ STYLES = {
     "a trip": (3, "o-"),
     "not there yet": (4, "x"),
     "arrived by hand": (5, "^"),
+    "score": (3, "-"),
     "reward": (1, "-"),
     "surprise": (2, "-"),
     "the weights of that moment": (0, "-"),
@@ -83,11 +84,14 @@ def curve_charts(runs: Sequence[Summary], ylabel: str, title: str, *names: str) 
     return [axes.figure]
 
 
-def trips_section(runs: Sequence[Summary]) -> Section:
+def progress_section(runs: Sequence[Summary]) -> Section:
+    """What the verdict rests on."""
     names = "a trip", "not there yet", "arrived by hand"
-    figures = curve_charts(runs, "seconds for the trip", "Trips", *names)
-    text = f"{TERMS['Trip']} Of very many trips, the later dots are means of several."
-    return Section("What happened", text, figures)
+    trips = curve_charts(runs, "seconds for the trip", "Trips", *names)
+    scores = curve_charts(runs, "mean of the latest steps", "Score", "score")
+    text = f"{TRIP} Of very many trips, the later dots are means of several." * len(trips)
+    text += "\nThe task gives each step a score. Higher is better." * len(scores)
+    return Section("What happened", text.strip(), trips + scores)
 
 
 def trials_section(runs: Sequence[Summary]) -> Section:

@@ -32,6 +32,7 @@ class Row(TypedDict):
     # These two are with the run's latest robot and room, and None if it never arrived by itself.
     first_trip_seconds: float | None
     latest_trip_seconds: float | None
+    latest_score: float | None  # for a task with no goal to reach
     failed: bool
     verdict: str
     result: str
@@ -66,9 +67,7 @@ def compare(runs: Iterable[RunChoice], out: str | Path | None = None) -> Compari
         raise BadInputError("Name the runs to compare, as in: lightseeker compare 1 2")
     names = _names(opened)
     summaries, rows = zip(*map(_summed_up, names, opened), strict=True)
-    result = best_of({one.name: one.verdict for one in summaries})
-    if any(place_of(run.stretch) != place_of(opened[0].stretch) for run in opened):
-        result += " They did not all have the same robot and room."
+    result = _result(opened, summaries)
     # Rooms with one name and seed may still differ, and then their keys are shown too.
     one_name = len({(run.stretch.room_name, run.settings.seed) for run in opened}) == 1
     differing = differences([shown_settings(run.stretch, one_name) for run in opened])
@@ -80,11 +79,23 @@ def compare(runs: Iterable[RunChoice], out: str | Path | None = None) -> Compari
     return Comparison(result, list(rows), table, differing, page, (lead, sections))
 
 
+def _result(runs: Sequence[Run], summaries: Sequence[Summary]) -> str:
+    if len(runs) == 1:
+        return summaries[0].verdict.sentence
+    if len({run.stretch.task_class() for run in runs}) > 1:
+        return "The runs had different tasks, so none is named best."
+    by_trips = bool(runs[0].stretch.task_class().GOAL)
+    result = best_of({one.name: one.verdict for one in summaries}, by_trips)
+    same_place = all(place_of(run.stretch) == place_of(runs[0].stretch) for run in runs)
+    return result + " They did not all have the same robot and room." * (not same_place)
+
+
 def _summed_up(name: str, run: Run) -> tuple[Summary, Row]:
     # The copy knows no student's code, and lets go of its log, so many long runs fit in memory.
     run = replace(run, own_learner=None)
     summary, stretch = summary_of(run, name), run.stretch
     verdict, robot = summary.verdict, stretch.brick_name or stretch.settings.robot
+    by_score = verdict.latest and not stretch.task_class().GOAL
     own = summary.timer.own_seconds_here() if verdict.latest else []
     return summary, Row(
         run=name,
@@ -96,6 +107,7 @@ def _summed_up(name: str, run: Run) -> tuple[Summary, Row]:
         arrivals=0 if stretch.from_log else len(summary.timer.trips),
         first_trip_seconds=own[0] if own else None,
         latest_trip_seconds=fmean(verdict.latest) if own else None,
+        latest_score=fmean(verdict.latest) if by_score else None,
         failed=verdict.kind in ("failed", "diverged"),
         verdict=verdict.kind,
         result=verdict.sentence,
@@ -103,15 +115,23 @@ def _summed_up(name: str, run: Run) -> tuple[Summary, Row]:
 
 
 def _table(rows: Sequence[Row]) -> list[list[str]]:
-    header = "run", "learner", "robot", "steps", "arrivals", "first trip", "latest trips", "verdict"
-    table = [list(header)]
-    for row in rows:
-        length = f"{row['steps']:,} ({in_seconds(row['seconds'])})"
-        trips = row["first_trip_seconds"], row["latest_trip_seconds"]
-        cells = [row["run"], row["learner"], row["robot"], length, f"{row['arrivals']:,}"]
-        cells += [NOT_SET if seconds is None else in_seconds(seconds) for seconds in trips]
-        table.append([*cells, row["verdict"]])
-    return table
+    """Without the columns that no run fills."""
+    cells = [
+        {
+            "run": row["run"],
+            "learner": row["learner"],
+            "robot": row["robot"],
+            "steps": f"{row['steps']:,} ({in_seconds(row['seconds'])})",
+            "arrivals": row["arrivals"] and f"{row['arrivals']:,}",
+            "first trip": row["first_trip_seconds"] and in_seconds(row["first_trip_seconds"]),
+            "latest trips": row["latest_trip_seconds"] and in_seconds(row["latest_trip_seconds"]),
+            "latest score": row["latest_score"] is not None and f"{row['latest_score']:.3g}",
+            "verdict": row["verdict"],
+        }
+        for row in rows
+    ]
+    header = [name for name in cells[0] if any(row[name] for row in cells)]
+    return [header, *([str(row[name] or NOT_SET) for name in header] for row in cells)]
 
 
 def _sections(
@@ -119,11 +139,10 @@ def _sections(
 ) -> list[Section]:
     rewards = charts.curve_charts(runs, "mean of the latest updates", "Reward", "reward")
     settings = [[name, *values] for name, values in differing.items()]
+    each = "\n".join(f"{run.name}: {run.verdict.sentence}" for run in runs)
     sections = [
-        Section(
-            "The runs", "\n".join(f"{r.name}: {r.verdict.sentence}" for r in runs), table=table
-        ),
-        charts.trips_section(runs),
+        Section("The runs", each, table=table),
+        charts.progress_section(runs),
         Section("Reward", "Learners with different rewards cannot be compared by it.", rewards),
         charts.map_section(runs),
         charts.trials_section(runs),

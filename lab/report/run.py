@@ -15,7 +15,7 @@ from .page import COLOURS, Section, inline_html, short, write_page
 from .paths import paths_section
 from .summary import PATH_STEPS, Summary, summary_of
 from .verdict import duration
-from .words import in_seconds, learner_name, robot_in_words, terms_of
+from .words import in_seconds, learner_name, robot_in_words, shown_settings, terms_of
 
 MOST_CHANGES_LISTED = 30
 MOST_WEIGHT_CHARTS = 6
@@ -36,7 +36,7 @@ def report_of(run: Run) -> tuple[str, str, list[Section]]:
     """The title, the lead and the sections."""
     summary, terms = summary_of(run), dict(terms_of(run.stretch))
     sections = [
-        charts.trips_section([summary]),
+        charts.progress_section([summary]),
         _stays(run, summary),
         _changes(summary),
         paths_section(stays_of(run), summary.sample),
@@ -54,7 +54,10 @@ def _lead(run: Run, summary: Summary) -> Iterator[str]:
     stretch = run.stretch
     robots = ", and then ".join(dict.fromkeys(map(robot_in_words, run.record.stretches)))
     driver = "Another learner" if stretch.from_log else f"The learner {learner_name(stretch)}"
-    yield f"{driver} drove {robots} for {duration(run)}, with seed {run.settings.seed}."
+    yield (
+        f"{driver} drove {robots} for {duration(run)}, with seed {run.settings.seed}. "
+        f"Its task, {shown_settings(stretch)['task']}, was to {stretch.task_class().AIM}."
+    )
     if sentences := dict.fromkeys(mark.sentence for mark in summary.marks):
         yield " ".join(list(sentences)[-5:])
 
@@ -65,13 +68,12 @@ def _stays(run: Run, summary: Summary) -> Section:
         trips = [one for one in summary.timer.trips if stay.first_step < one.step <= stay.last_step]
         own = [trip.seconds for trip in trips if trip.seconds is not None]
         start, end = time_after(run.timeline, [stay.first_step, stay.last_step])
-        robot, steps = robot_in_words(stay.stretches[0]), (stay.first_step + 1, stay.last_step)
-        mean = in_seconds(fmean(own)) if own else "none"
-        rows.append(
-            [robot, "{:,} to {:,}".format(*steps), in_seconds(end - start), len(trips), mean]
-        )
+        steps = f"{stay.first_step + 1:,} to {stay.last_step:,}"
+        rows.append([robot_in_words(stay.stretches[0]), steps, in_seconds(end - start)])
+        if run.stretch.task_class().GOAL:
+            rows[-1] += [f"{len(trips):,}", in_seconds(fmean(own)) if own else "none"]
     header = ["robot", "steps", "time", "arrivals", "mean trip"]
-    return Section("Robots and rooms", table=[header, *rows] if len(rows) > 1 else ())
+    return Section("Robots and rooms", table=[header[: len(rows[0])], *rows] if rows[1:] else ())
 
 
 def _changes(summary: Summary) -> Section:
@@ -115,7 +117,7 @@ def _weights(run: Run, summary: Summary, terms: dict[str, str]) -> Section:
                 charts.draw_line(axes, sample["time"], sample[column], **style)
             figures.append(axes.figure)
     meanings = (f"{term}: {text}" for term, text in terms.items() if term.startswith("The input"))
-    text = [terms["Weights"], *meanings]
+    text = [terms.get("Weights", ""), *meanings]
     if any(mark.label == "swap" for mark in summary.marks):
         text.append("Actions keep their names after a swap of the cables, but turn the other way.")
     rows = [

@@ -15,7 +15,7 @@ from ..runs.run import Run
 from ..runs.step_log import Log
 from .history import Mark, all_marks, logged_marks, stays_of, time_after
 from .trips import TripTimer, timed_trips
-from .verdict import Verdict, verdict_of
+from .verdict import Verdict, scores_of, verdict_of
 from .words import learns
 
 MOST_POINTS = 300
@@ -48,14 +48,15 @@ def summary_of(run: Run, name: str = "") -> Summary:
     """A student's code runs only if the user gave it."""
     timeline, verdict = run.timeline, verdict_of(run)
     timer, marks = timed_trips(run.record, timeline), all_marks(run.record, logged_marks(timeline))
-    curves = {} if run.stretch.from_log else _trip_curves(run, timer)
+    goal = run.stretch.task_class().GOAL
+    curves = {} if run.stretch.from_log else _progress_curves(run, timer)
     errors = abs(timeline["target"] - timeline["prediction"])
     curves["reward"] = _running_mean(timeline["time"], timeline["reward"])
     curves["surprise"] = _running_mean(timeline["time"], errors)
     chooses = len(timeline["step"]) and run.stretch.mode != "script" and verdict.kind != "diverged"
     # Code that has just failed would only fail again.
     trusted = is_built_in(run.saved.learner) or (run.own_learner and not run.stretch.failure)
-    learner = run.learner() if chooses and trusted else None
+    learner = run.learner() if chooses and trusted and goal else None
     sample = _sample(run)
     trials = _trials(run, learner, sample) if learner else None
     if trials:
@@ -98,8 +99,10 @@ def _trials(run: Run, learner: Learner, log: Log) -> CheckpointScores | None:
     return score_checkpoints(run, learner, {name: np.r_[start[name], log[name]] for name in start})
 
 
-def _trip_curves(run: Run, timer: TripTimer) -> dict[str, Curve]:
+def _progress_curves(run: Run, timer: TripTimer) -> dict[str, Curve]:
     """When its trips ended, and how long they took. Of very many, the means of neighbours."""
+    if not run.stretch.task_class().GOAL:
+        return {"score": _running_mean(run.timeline["time"], scores_of(run))}
     ends = time_after(run.timeline, [trip.step for trip in timer.trips])
     seconds = np.array([trip.seconds for trip in timer.trips], float)
     by_hand = np.isnan(seconds)

@@ -46,7 +46,8 @@ class TripTimer:
         seconds = np.diff(log["time"], prepend=self._time)
         waited = (seconds > usual + PAUSE_SECONDS) | (seconds <= 0) | (log["event"] == "paused")
         seconds[waited] = usual
-        by_hand, arrived = log["phase"] == "manual", log["event"] == "arrived"
+        goal = stretch.task_class().GOAL
+        by_hand, arrived = log["phase"] == "manual", log["event"] == (goal[0] if goal else None)
         choices = np.cumsum(np.isfinite(log["action"]) & ~by_hand) + (self.unfinished > 0)
         at_last_arrival = np.maximum.accumulate(np.r_[0, (choices * arrived)[:-1]])
         driven = self.unfinished + np.cumsum(seconds * ((choices > at_last_arrival) & ~by_hand))

@@ -1,39 +1,55 @@
 """A run's robot, learner and settings as text, and the terms that the pages explain."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from inspect import getdoc, getmodule
 from pathlib import PureWindowsPath
 from typing import Any
 
-from ...agent import learner_class
+from ...agent import Learner, learner_class
 from ...agent.baselines import Baseline
+from ...agent.linear_learner import LinearLearner
 from ..learners import is_built_in
 from ..runs.record import Stretch
 
 NOT_SET = "\N{EN DASH}"
-TERMS = {
-    "Step": "In one step the robot reads its light sensors, chooses an action and moves.",
-    "Reading": "A reading is how bright a sensor finds the light, from 0 to 100.",
+TRIP = (
+    "A trip lasts until the robot judges from its readings that it has arrived. The way out to "
+    "the next start, pauses and driving by hand are not counted."
+)
+REWARD = (
+    "The reward is the number that says how good a step was. The learner learns to collect more "
+    "of it. Surprise is how far its predictions were off."
+)
+LINEAR_TERMS = {
     "Weights": "The learner turns its readings into inputs. An action's Q-value is the sum of each "
     "input times its weight, and the action with the highest one is the best guess. So a large "
     "weight speaks for its action when that input is positive.",
-    "Exploring": "The learner tries an action to find out what it does, whether or not it seems "
-    "best.",
-    "Reward": "The reward is the number that says how good a step was. The learner learns to "
-    "collect more of it. Surprise is how far its predictions were off.",
     "Update": "The prediction is the Q-value that an action had, and the target is what it then "
-    "earned. Each weight moves by the step size, times their difference, times its input.",
-    "Trip": "A trip lasts until the robot judges from the light that it has arrived. The way out "
-    "to the next start, pauses and driving by hand are not counted.",
+    "earned. By the usual rule, each weight moves by the step size, times their difference, times "
+    "its input.",
 }
 
 
 def terms_of(stretch: Stretch) -> list[tuple[str, str]]:
-    # A student's subclass would inherit the explanations of the very parts that it replaces.
-    kind = _built_in_class(stretch)
-    meanings = getattr(kind, "INPUT_HELP", {})
-    terms = TERMS | {"Reward": f"{TERMS['Reward']} {getattr(kind, 'REWARD_HELP', '')}".strip()}
-    inputs = [(f"The input “{one}”", meanings[one]) for one in stretch.inputs if one in meanings]
-    return [*terms.items(), *inputs]
+    """Only those that are true of this learner and this task."""
+    task, kind = stretch.task_class(), _built_in_class(stretch)
+    terms = {
+        "Step": "In one step the robot reads its light sensors, chooses an action and moves.",
+        "Reading": "A reading is how much light reaches a sensor, from 0 to 100.",
+        "Exploring": "The learner tries an action to find out what it does, even if another "
+        "seems better.",
+        "Reward": REWARD,
+    }
+    if kind is None:  # a student may have replaced the very parts that the task explains
+        terms |= LINEAR_TERMS
+    elif issubclass(kind, LinearLearner):
+        bound = kind.for_task(task)
+        terms |= LINEAR_TERMS | {"Reward": f"{REWARD} {bound.REWARD_HELP}".strip()}
+        explained = [name for name in stretch.inputs if name in bound.INPUT_HELP]
+        terms |= {f"The input “{name}”": bound.INPUT_HELP[name] for name in explained}
+    elif learns(stretch):
+        terms["The learner"] = (getdoc(getmodule(kind)) or "").partition("\n\n")[0]
+    return [*terms.items(), *[("Trip", TRIP)] * bool(task.GOAL)]
 
 
 def learner_name(stretch: Stretch) -> str:
@@ -42,12 +58,12 @@ def learner_name(stretch: Stretch) -> str:
 
 
 def learns(stretch: Stretch) -> bool:
-    return stretch.mode == "learn" and not issubclass(_built_in_class(stretch), Baseline)
+    return stretch.mode == "learn" and not issubclass(_built_in_class(stretch) or object, Baseline)
 
 
-def _built_in_class(stretch: Stretch) -> type:
+def _built_in_class(stretch: Stretch) -> type[Learner] | None:
     name = stretch.settings.learner.lower()
-    return learner_class(name) if is_built_in(name) else object
+    return learner_class(name) if is_built_in(name) else None
 
 
 def robot_in_words(stretch: Stretch) -> str:
@@ -77,6 +93,7 @@ def shown_settings(stretch: Stretch, with_room: bool = False) -> dict[str, str]:
     if with_room and (room := stretch.room_at()):
         table["room"] = room.model_dump(mode="json")
     shown = dict(_flattened(table)) | {"learner": learner_name(stretch)}
+    shown["task"] = PureWindowsPath(stretch.settings.task).name
     shown["room"] = stretch.room_name or NOT_SET
     shown["inputs"] = ", ".join(stretch.inputs)
     for number, (name, wheels) in enumerate(stretch.actions, 1):

@@ -34,7 +34,7 @@ def test_the_table_the_verdict_and_the_curves_follow_the_runs(cli):
     assert found.page == Path("runs/003-compare/report.html")
 
     same = cli("compare", 1, "runs/001-learn", "--out", "same.html", "--json").data
-    assert same["result"].startswith("No run is clearly fastest")
+    assert same["result"].startswith("No run is clearly best")
     assert (same["differences"], same["report"]) == ({}, "same.html")
     assert [row["run"] for row in same["runs"]] == ["001-learn (1)", "001-learn (2)"]
 
