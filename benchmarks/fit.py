@@ -130,12 +130,15 @@ def error_table(fits, hidden):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--room", default="random")
+    parser.add_argument("--room", default="curtained")
     parser.add_argument("--sensors", type=int, choices=SENSOR_NAMES, default=3)
     parser.add_argument("--seeds", type=int, default=200)
     parser.add_argument("--first-seed", type=int, default=1000)
     parser.add_argument("--measured", action="store_true", help="as with --wheel-mm and --lumens")
+    parser.add_argument("--smallest", action="store_true", help="one seed")
     args = parser.parse_args()
+    if args.smallest:
+        args.seeds = 1
     seeds = range(args.first_seed, args.first_seed + args.seeds)
     wiring = Wiring.usual(args.sensors)
     hidden = {seed: load_room(args.room, seed) for seed in seeds}

@@ -59,8 +59,10 @@ class Model:
 
     def _wheel_degrees(self, lag: float, delay: float) -> Floats:
         """For each wheel, from the moment that one reading shows to that of the next."""
-        share = TICK / (lag + TICK)
-        wheels = lfilter([share], [1, share - 1], self._commanded)
+        # The motors' lag as a digital filter, with a first-order hold between ticks.
+        kept = math.exp(-TICK / lag)
+        mean = (1 - kept) * lag / TICK
+        wheels = lfilter([1 - mean, mean - kept], [1, -kept], self._commanded)
         turned = np.array([np.interp(self._ends - delay, self._ticks, one) for one in wheels])
         return np.asarray(np.diff(turned, prepend=turned[:, :1]))
 

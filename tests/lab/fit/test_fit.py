@@ -42,14 +42,14 @@ def driven(text="", learner="hand-written", steps=400, **settings):
     return learned(**in_room(text, learner=learner, steps=steps, **settings))
 
 
-def toured(text, **settings):
+def toured(text, order=1, **settings):
     """Two trips to the lamp, steered by the true position, so that no learner's habits matter."""
     settings = in_room(text, **settings)
     world, script = World(load_room("hidden.toml"), 0), []
 
     def drive(wheels, steps=1):
         for _ in range(steps):
-            script.append(wheels)
+            script.append(wheels[::order])
             world.step(410 * wheels[0], 410 * wheels[1], 0.1)
 
     for turn in (1, -1):
@@ -143,7 +143,7 @@ def test_spinning_alone_gives_the_turn_rate_but_says_nothing_of_distance(cli):
 
 
 def test_a_robot_cabled_in_mirror_image_gets_mirrored_sensors():
-    run = driven('[wiring]\nmotors = ["C", "B"]', "default")
+    run = toured('[wiring]\nmotors = ["C", "B"]', order=-1)
     assert estimate(recording_of(run)).room.sensor_angles == pytest.approx((-45, 0, 45), abs=10)
 
 
