@@ -17,6 +17,11 @@ from support.runs import stretch
 
 ROOT = Path(__file__).parents[1]
 LAYERS = ["tasks", "agent", "robot", "sim", "lab", "cli"]
+LAB = [
+    *("files", "text", "progress", "interrupts", "learners", "settings", "rooms", "runs"),
+    *("backends", "hardware", "session", "evaluation", "report", "driving", "sweep", "fit"),
+    *("lessons", "live", "api"),
+]
 SOURCES = [path.relative_to(ROOT) for layer in LAYERS for path in (ROOT / layer).rglob("*.py")]
 
 EPISODE = """
@@ -59,13 +64,19 @@ def imports_of(path):
             yield from (f"{module}.{alias.name}" for alias in node.names)
 
 
-def test_a_layer_imports_only_the_layers_below_it():
+def rank(name):
+    _, layer, part, *_ = [*name.split("."), "__init__"]
+    in_lab = layer == "lab" and part != "__init__"
+    return LAYERS.index(layer), LAB.index(part) if in_lab else 0
+
+
+def test_imports_run_one_way():
     upward = [
         (str(path), name)
         for path in SOURCES
         for name in imports_of(path)
         if name.startswith("lightseeker.")
-        and LAYERS.index(name.split(".")[1]) > LAYERS.index(path.parts[0])
+        and rank(name) > rank(".".join(["lightseeker", *path.with_suffix("").parts]))
     ]
     assert upward == []
 

@@ -1,13 +1,15 @@
 import math
-from itertools import cycle, pairwise
+from itertools import count, cycle, pairwise
 
+import numpy as np
 import pytest
 
 from lightseeker.agent.errors import DivergedError
 from lightseeker.robot.gate import LONGEST_MOVE, TOP_SPEED, MotorGate
 from lightseeker.robot.interface import Battery, GlitchError, RobotError
 from lightseeker.robot.record import Columns
-from lightseeker.sim.room import STANDARD_ROOMS, Room
+from lightseeker.sim.room import Room
+from lightseeker.tasks import Task
 from support.bench import Bench
 from support.runs import stretch
 
@@ -29,37 +31,93 @@ def test_the_gate_refuses_what_is_no_number():
     assert bench.standing()
 
 
-@pytest.mark.parametrize("room", STANDARD_ROOMS)
-def test_hands_free_it_arrives_backs_off_and_learns_nothing_from_that(room):
-    bench = Bench(STANDARD_ROOMS[room], steps=900)
+class Short(Task):
+    """A trip is three chosen steps, and the way out is two steps backward."""
+
+    def __init__(self):
+        self.chosen = 0
+        self.seen = []
+
+    def reward(self, step):
+        self.seen.append(step)
+        return 1.0
+
+    def judge(self, step):
+        self.chosen += 1
+        return self.chosen % 3 == 0
+
+    def way_out(self, event):
+        for _ in range(2):
+            yield "back off", (-1, -1)
+
+
+def phases(steps):
+    return "".join(step.phase[0] for step in steps)
+
+
+def test_it_makes_the_moves_of_the_outline_and_learns_from_chosen_steps_only():
+    bench = Bench(task=Short, steps=10)
     steps = bench.run()
-    arrivals = [index for index, step in enumerate(steps) if step.event == "arrived"]
-    assert len(arrivals) >= 5
-    assert max(bench.distances[index] for index in arrivals) < 0.45  # daylight reads 95 at 0.4 m
-    assert max(map(abs, map(float.__sub__, bench.distances, bench.distances[1:]))) < 0.04
-    assert bench.distances[arrivals[1] + 30] > 0.5
-    for before, step in pairwise(steps):
-        if step.phase in ("back off", "turn away"):
-            assert (step.update, step.weights) == (None, before.weights)
-    assert steps[-1].time == pytest.approx(90)
+    assert phases(steps) == "lllbblllbb"
+    assert [step.number for step in steps if step.event == "done"] == [3, 8]
+    assert [bool(step.update) for step in steps] == [step.phase == "learn" for step in steps]
+    assert steps[4].weights == steps[2].weights != steps[1].weights
+    assert steps[-1].time == pytest.approx(1)
     assert bench.standing()
 
 
-def test_hands_free_it_relearns_after_a_swap_of_the_cables():
-    steps = Bench(steps=4000, at={3000: lambda bench: bench.chassis.swap_motor_cables()}).run()
-    before, after = steps[2999].weights, steps[-1].weights
-    spin_left_for_light_on_the_left = 9
-    assert before[spin_left_for_light_on_the_left] > 0 > after[spin_left_for_light_on_the_left]
-    assert sum(step.event == "arrived" for step in steps[3400:]) >= 5
+def test_a_reward_sees_each_chosen_step_once_and_no_position():
+    bench = Bench(task=Short, steps=10)
+    bench.robot.bumped = lambda: bench.chassis.now() > 0.5
+    chosen = [step for step in bench.run() if step.phase == "learn"]
+    names = ("reading", "action", "wheels", "next_reading", "bumped")
+    for given, real in zip(bench.learner.task.seen, chosen, strict=True):
+        assert all(np.array_equal(getattr(given, name), getattr(real, name)) for name in names)
+        assert given.pose is None
+    assert [step.bumped for step in chosen] == [False] * 3 + [True] * 3
 
 
-def test_a_robot_that_pushes_at_a_wall_gets_free():
-    bench = Bench(mode="seek", steps=80)
-    bench.learner.weights[0][2] = 1.0  # forward, whatever it sees
-    bench.chassis.world.place(-1.39, 0.0, math.pi)
-    steps = bench.run()
-    assert "stuck" in [step.event for step in steps[:60]]
-    assert min(bench.distances) < 1.25
+def test_a_task_that_cannot_go_on_ends_the_run_with_its_reason():
+    class GivesUp(Short):
+        def outline(self, learner):
+            yield from self.trip()
+            return "Nothing to do here."
+
+    bench = Bench(task=GivesUp)
+    with pytest.raises(RobotError, match="Nothing to do here"):
+        bench.run()
+    assert bench.seen.saves[-1]["steps"] == len(bench.seen.steps) == 3
+    assert bench.standing()
+
+
+def test_a_tasks_own_words_cannot_spoil_the_log():
+    class Wordy(Short):
+        def judge(self, step):
+            return "=1,2"
+
+        def way_out(self, event):
+            yield "a,b", (-1, -1)
+
+    steps = Bench(task=Wordy, steps=2).run()
+    assert [(step.phase, step.event) for step in steps] == [("learn", "done"), ("script", "")]
+
+
+def test_any_task_unwinds_its_cable():
+    class Endless(Task):
+        def reward(self, step):
+            return 0.0
+
+    bench = Bench(task=Endless, mode="seek", steps=300)
+    bench.learner.weights[3][-1] = 1.0  # spin left, whatever it sees
+    bench.robot.tethered = True
+    bench.run()
+    assert max(bench.headings) - min(bench.headings) < 3 * math.tau
+
+
+def test_a_way_out_goes_on_after_a_glitch_but_not_after_a_person_has_driven():
+    assert phases(Bench(task=Short, steps=7, at={4: lambda b: b.fail_reads(1)}).run()) == "lllbfbl"
+    at = {4: lambda b: b.controls.send("drive", 0), 5: lambda b: b.controls.send("release")}
+    assert phases(Bench(task=Short, steps=7, at=at).run()) == "lllbmll"
 
 
 @pytest.mark.parametrize("reading", [None, (5.0, math.nan, 5.0), (5.0, 40000.0, 5.0)])
@@ -145,7 +203,7 @@ def single_stepped(bench, before_step=lambda: None):
 def test_single_steps_follow_on_from_each_other_and_teach():
     steps = single_stepped(Bench(Room(noise=0.5), steps=12))
     assert [step.event for step in steps] == [""] * 12
-    assert max(step.update.alpha for step in steps) > 0.3
+    assert max(step.update.age for step in steps) > 0
 
 
 def test_nothing_is_learned_across_a_move_between_single_steps():
@@ -156,8 +214,45 @@ def test_nothing_is_learned_across_a_move_between_single_steps():
     assert [step.reading[1] > 30 for step in steps] == [True, False] * 3
 
 
+def test_a_single_step_goes_through_the_way_out_unpaused_and_a_pause_stops_it():
+    shown = []
+
+    def note(bench):
+        shown.append(bench.seen.states[-1]["paused"])
+
+    def pause(bench):
+        note(bench)
+        bench.controls.send("pause")
+
+    bench = Bench(task=Short, at={3: pause, 4: pause})
+    asks = iter(["step", "stop"])
+    bench.seen.on_idle = lambda: (note(bench), bench.controls.send(next(asks)))
+    assert phases(bench.run()) == "lllb"
+    assert shown == [False, True, False, True]
+
+
+@pytest.mark.parametrize("pause_after", [None, 20])
+def test_the_length_of_a_pause_changes_neither_the_run_nor_its_time(pause_after):
+    def rows(idle_turns):
+        bench = Bench(steps=40, at={pause_after: lambda bench: bench.controls.send("pause")})
+        if not pause_after:
+            bench.controls.send("pause")
+        turns = count()
+        bench.seen.on_idle = lambda: next(turns) == idle_turns and bench.controls.send("resume")
+        return [(step.time, step.raw, step.weights) for step in bench.run()]
+
+    assert rows(1) == rows(500)
+
+
+def test_a_real_robots_time_leaves_out_its_pauses():
+    bench = Bench(steps=5, at={2: lambda bench: bench.controls.send("pause")})
+    bench.robot.stand_by = lambda seconds: bench.chassis.sleep(60)
+    bench.seen.on_idle = lambda: bench.controls.send("resume")
+    assert bench.run()[-1].time < 1
+
+
 def test_a_row_holds_the_whole_step():
     columns = Columns.of(stretch())
     for step in Bench(steps=200).run():
-        step.pose = (1.5, -2.0, 3.0, 0.0, 0.25)
+        step.pose, step.score, step.bumped = (1.5, -2.0, 3.0, 0.0, 0.25), 0.0, step.number % 2
         assert columns.row(columns.step(columns.row(step))) == columns.row(step)

@@ -1,4 +1,4 @@
-from lightseeker.agent import make_learner
+from lightseeker.agent import learner_class
 from lightseeker.lab.settings import Settings
 from lightseeker.robot.controls import Controls
 from lightseeker.robot.interface import GlitchError
@@ -7,6 +7,7 @@ from lightseeker.sim.chassis import Chassis
 from lightseeker.sim.robot import SimRobot
 from lightseeker.sim.room import Room
 from lightseeker.sim.world import World
+from lightseeker.tasks.lamp import Lamp
 from support.recorder import Recorder
 from support.runs import stretch
 
@@ -14,14 +15,13 @@ from support.runs import stretch
 class Bench:
     """A loop on a simulated robot. `at` maps a step's number to what happens after it."""
 
-    def __init__(self, room=None, mode="learn", at=None, **settings):
+    def __init__(self, room=None, mode="learn", at=None, task=Lamp, **settings):
         self.settings = Settings().changed(settings)
         seed, wiring = self.settings.seed, self.settings.wiring
         self.chassis = Chassis(World(room or Room(), seed), wiring)
         self.robot = SimRobot(self.chassis, wiring)
-        self.learner = make_learner(
-            self.settings.learner, seed, sensors=len(wiring.sensors), **self.settings.learning
-        )
+        kind = learner_class(self.settings.learner).for_task(task)
+        self.learner = kind(seed, sensors=len(wiring.sensors), **self.settings.learning)
         self.controls = Controls()
         self.mode, self.at = mode, at or {}
         self.seen = Recorder(self._after_step)
