@@ -43,7 +43,6 @@ class Columns:
         self.update = self.inputs + self.credit + ("reward", "target", "prediction", "alpha")
         weight = "w{}{}" if input_count <= 10 else "w{}_{}"
         self.weights = tuple(weight.format(action, i) for action in actions for i in inputs)
-        self.not_in_format_1 = (*self.raw, "age", "score", "bumped")
         groups = (
             *(self.reading, WHEEL_COLUMNS, self.next_reading, self.values),
             *(self.update, self.weights, POSE_COLUMNS, self.raw, ("age",), ("score",)),
