@@ -11,6 +11,7 @@ and the kernel's work for the card and the link get no extra charge.
 
 import re
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 
@@ -18,7 +19,8 @@ from brick_setup import brick_with_python35, learn, on_card, peer, shell
 
 from lightseeker.robot.config.wiring import Wiring
 
-SHORT, LONG = 20, 220
+SMALLEST = "--smallest" in sys.argv
+SHORT, LONG = (1, 2) if SMALLEST else (20, 220)
 ACCESS_MS = 1.1
 LOOPS = 2000
 LOOP = "from ev3dev2.motor import Motor\nm = Motor()\nfor _ in range({}): m.{}"

@@ -79,6 +79,7 @@ def end_a_run(brick, ending, delay):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=50)
+    parser.add_argument("--smallest", action="store_const", dest="kills", const=1)
     kills, dice, results = parser.parse_args().kills, Random(0), defaultdict(list)
     with brick_with_python35() as brick, tempfile.TemporaryDirectory() as folder, chdir(folder):
         ssh = shlex.join([shutil.which("ssh"), *brick.ssh_options])

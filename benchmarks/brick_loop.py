@@ -1,6 +1,7 @@
 """The loop on the virtual ev3dev brick: its timing, what it learns in 60 s, and its memory."""
 
 import re
+import sys
 from contextlib import closing
 from itertools import pairwise
 from statistics import median, quantiles
@@ -16,8 +17,7 @@ from lightseeker.robot.config.wiring import Wiring
 from lightseeker.robot.driver import Driver
 from lightseeker.robot.run_folder import restore
 
-STEPS = 600
-MANY_STEPS = 50_000
+STEPS, MANY_STEPS = (12, 50) if "--smallest" in sys.argv else (600, 50_000)
 # The robot's clock skips its waits. The card is written as often a step as in real time.
 HURRY = """
 import time
@@ -64,10 +64,10 @@ def main():
         log = learn(brick, STEPS)
         ours = timing(brick)
         brick.hardware.rebuild()
-        single_steps(brick, 200)
+        single_steps(brick, STEPS // 3)
         remote = timing(brick)
         brick.hardware.rebuild()
-        peer(brick, 50)
+        peer(brick, min(STEPS, 50))
         theirs = timing(brick)
         print(f"{'':28}{'ours':>7}{'connect':>9}{'peer':>7}")
         names = ("ms a step, median", "ms a step, 99th percentile", "% of steps with a pause")
@@ -86,11 +86,11 @@ def main():
         )
 
         def weigh(step):
-            if step.number in (1000, MANY_STEPS // 2, MANY_STEPS):
+            if step.number in (MANY_STEPS // 50, MANY_STEPS // 2, MANY_STEPS):
                 print(f"Peak memory after {step.number:6,} steps: {megabytes(brick):.2f} MB")
 
         brick.image.run_on_import(HURRY)
-        learn(brick, MANY_STEPS + 2000, Log(weigh))
+        learn(brick, 2 * STEPS + MANY_STEPS, Log(weigh))
     print("Targets: 100 ms with no pause, competent, under 15 MB and flat.")
 
 

@@ -3,6 +3,7 @@
 Times are the robot's, on the virtual brick's simulated clock.
 """
 
+import sys
 from contextlib import suppress
 
 from common import print_table
@@ -12,8 +13,7 @@ from lightseeker.robot.interface import RobotError
 from lightseeker.robot.watcher import Watcher
 from lightseeker.sim.virtual_stock.brick import VirtualBrick
 
-STEPS = 10_000
-DEATHS = 200
+STEPS, DEATHS = (100, 1) if "--smallest" in sys.argv else (10_000, 200)
 LASTING = (
     lambda brick: brick.link.stall(),
     lambda brick: brick.link.spoil("drop", None),

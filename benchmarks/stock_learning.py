@@ -46,7 +46,10 @@ def main():
     parser.add_argument(
         "--step", type=float, nargs="+", default=[BLUETOOTH_STEP_SECONDS], help="seconds"
     )
+    parser.add_argument("--smallest", action="store_true")
     args = parser.parse_args()
+    if args.smallest:
+        args.seeds, args.seconds = 2, [3]
     seeds = range(args.first_seed, args.first_seed + args.seeds)
     rooms = [load_room(args.room, seed) for seed in seeds]
     rows = [("step", "robot time", "competent at 0.1 s steps", "at its own step time")]

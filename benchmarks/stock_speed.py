@@ -4,6 +4,7 @@ Both programs drive the virtual brick through the same transport, at the link's 
 """
 
 import struct
+import sys
 import time
 
 import ev3_dc as ev3
@@ -52,7 +53,8 @@ def measured(kind, real_time, steps, program):
 def main():
     head = ("link", "clock", "program", "round trips", "pauses", "CPU ms", "steps/s", "ratio")
     rows = [head]
-    cases = [(kind, False, 2000) for kind in ROUND_TRIPS] + [("usb", True, 200)]
+    few = 2 if "--smallest" in sys.argv else 200
+    cases = [(kind, False, 10 * few) for kind in ROUND_TRIPS] + [("usb", True, few)]
     for kind, real_time, steps in cases:
         peer_seconds = None
         for name, program in (("separate commands", separate_commands), ("Lightseeker", learn_on)):

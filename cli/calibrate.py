@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
+from ..agent.errors import BadInputError
 from ..agent.spec import SENSOR_NAMES
 from ..lab.interrupts import stopped_by_signals
 from ..lab.progress import say
@@ -23,17 +24,21 @@ BAR_LENGTH = 30
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_robot(parser)
-    parser.add_argument("--forget", action="store_true", help="delete this robot's calibration")
+    instead = parser.add_mutually_exclusive_group()
+    instead.add_argument("--ask", action="store_true", help="only ask which way the robot drives")
+    instead.add_argument("--forget", action="store_true", help="delete what is saved of this robot")
     parser.epilog = "Stand the robot on the floor about 1 m from the lamp, with 0.5 m free around."
 
 
 def run(args: Namespace) -> Output:
     from ..lab.hardware.calibrate import calibrate
-    from ..lab.hardware.saved_robots import save_calibration
+    from ..lab.hardware.saved_robots import save_calibration, save_direction
 
     request = options.robot_request(args)
     if args.forget:
         return _forget(request)
+    if args.ask:
+        return _ask(request)
     controls = Controls()
     with stopped_by_signals(controls):
         found = calibrate(request, controls, say)
@@ -58,6 +63,8 @@ def run(args: Namespace) -> Output:
             lines.append(_command_for(args, found.fitting_wiring))
         return Output(data, "\n\n".join(filter(None, [*parts, "\n".join(lines)])), 1)
     path = save_calibration(stretch, calibration)
+    if stretch.serial_number and (found.lamp_found or stretch.direction_known):
+        save_direction(stretch)
     names = SENSOR_NAMES[len(wiring.sensors)]
     sensors = zip(names, wiring.sensors, calibration.offsets, calibration.gains, strict=True)
     rows = [[side, port, f"{offset:+.1f}", f"{gain:.2f}"] for side, port, offset, gain in sensors]
@@ -92,10 +99,27 @@ def _light_all_round(found: "Findings") -> str:
     return f"The light all round, as seen when facing the {centre}:\n{aligned(rows)}"
 
 
+def _ask(request: "Request") -> Output:
+    from ..lab.hardware.connecting import connected
+    from ..lab.hardware.direction import confirm_direction
+    from ..lab.hardware.discovery import in_words
+
+    controls = Controls()
+    with connected(request, controls) as (connection, stretch):
+        stretch.direction_known = False
+        confirm_direction(connection, stretch, controls)
+    if not stretch.direction_known:
+        raise BadInputError("--ask needs a brick, and someone who answers at a terminal.")
+    wiring = stretch.settings.wiring
+    return Output(
+        brick_data(stretch) | {"wiring": wiring.model_dump()}, f"Saved: {in_words(wiring)}."
+    )
+
+
 def _forget(request: "Request") -> Output:
     from ..lab import backends
     from ..lab.hardware.connecting import first_stretch, identify
-    from ..lab.hardware.saved_robots import calibration_path
+    from ..lab.hardware.saved_robots import calibration_path, forget_direction
 
     stretch = first_stretch(request)
     with backends.connect(stretch.settings, stretch.room) as connection:
@@ -103,6 +127,7 @@ def _forget(request: "Request") -> Output:
     path = calibration_path(stretch)
     there = path.exists()
     path.unlink(missing_ok=True)
+    forget_direction(stretch)
     text = f"Deleted {path}." if there else f"{stretch.settings.robot} has no saved calibration."
     return Output({"forgotten": there, "file": path}, text)
 

@@ -15,6 +15,7 @@ def run(args: Namespace) -> Output:
     from ..lab import backends
     from ..lab.backends.ev3dev.ssh import SshConnection
     from ..lab.hardware.connecting import first_stretch
+    from ..lab.hardware.saved_robots import load_direction, save_direction
     from ..lab.report.run import write_run_report
 
     stretch = first_stretch(options.robot_request(args))
@@ -27,6 +28,10 @@ def run(args: Namespace) -> Output:
     lines = []
     for folder, brought in fetched.brought.items():
         write_run_report(brought)
+        last = brought.stretch  # its question may have been answered with the brick's buttons
+        answered = last.direction_known and "motor_signs" not in last.given.get("wiring", {})
+        if answered and not load_direction(last, last.settings.wiring.motors):
+            save_direction(last)
         lines.append(f"{folder}: {brought.summary()}")
         if brought.stretch.failure:
             lines.append(f"  It ended early: {brought.stretch.failure}")

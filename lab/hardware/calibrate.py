@@ -77,7 +77,7 @@ def _judge_room(found: Findings, panorama: Panorama, lamp_found: bool) -> None:
     if not lamp_found:
         found.notes.append(
             "No light grew as the robot neared it, so the lamp is off or is lost in other light. "
-            f"{CURE} Forward could not be told from backward either; `learn` will test that."
+            f"{CURE} Forward could not be told from backward either."
         )
         return
     second = found.second_light = panorama.second_light()

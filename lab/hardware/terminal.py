@@ -32,8 +32,7 @@ def ask(question: str, answers: Sequence[str]) -> str | None:
     choices = ", ".join(f"[{answer[0]}]{answer[1:]}" for answer in answers)
     hint = choices if len(answers) > 1 else f"Press Enter to {answers[0].lower()}."
     while True:
-        say(f"{question} {hint}")
-        if not (line := _next_line()):
+        if not (line := _next_line(f"{question} {hint}")):
             return None
         typed = line.strip().lower()
         fitting = [answer for answer in answers if answer.lower().startswith(typed)]
@@ -41,11 +40,12 @@ def ask(question: str, answers: Sequence[str]) -> str | None:
             return fitting[0]
 
 
-def _next_line() -> str:
+def _next_line(prompt: str) -> str:
     """Nothing is moving, so a signal need not wait for a good moment to end the command."""
     numbers = [getattr(signal, name) for name in SIGNALS if hasattr(signal, name)]
     before = {number: signal.signal(number, signal.default_int_handler) for number in numbers}
     try:
+        say(prompt)
         return sys.stdin.readline()
     finally:
         for number, handler in before.items():

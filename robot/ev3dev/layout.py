@@ -1,5 +1,7 @@
 """What lies where on the brick's card. Paths start at FOLDER, in the user's home."""
 
+from ..run_folder import FORMAT
+
 FOLDER = "lightseeker"
 # What the laptop asks for next: a run's record and the learner as it stands, or only a wiring.
 ORDER_FILE = "order.json"
@@ -9,8 +11,8 @@ OWN = "own"
 RUNS = "runs"
 # In such a folder: why the stretch ended early.
 ERROR_FILE = "error.txt"
-# In a folder of format 1: its record in today's format, which the laptop adds for the menu.
-MIGRATED_FILE = "settings.migrated.json"
+# In a folder of an older release: its record and weights as the laptop reads them, for the menu.
+MIGRATED_FILE = "format-{}.json".format(FORMAT)
 # Python's -m would load several more modules first, and so would leaving out -S.
 PROGRAM = "from lightseeker.robot.ev3dev.start import start; start()"
 PYTHON = "python3 -S -c '{}'".format(PROGRAM)

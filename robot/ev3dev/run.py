@@ -38,6 +38,9 @@ def carry_out(order: "dict[str, Any]", user: "Link | Screen", tethered: bool) ->
         restore(learner, order["saved"])
     with Ev3devRobot(stretch["settings"]["wiring"]) as robot:
         robot.tethered = tethered
+        if not isinstance(user, Link):
+            user.count_down(robot.devices())
+            _confirm_direction(robot, stretch, user)
         if stretch["mode"] == "script":
             ControlLoop(robot, learner, stretch, user, [user]).run()
             return
@@ -50,6 +53,18 @@ def carry_out(order: "dict[str, Any]", user: "Link | Screen", tethered: bool) ->
         except Exception as error:
             _note(folder, error)
             raise
+
+
+def _confirm_direction(robot: Ev3devRobot, stretch: "dict[str, Any]", screen: "Screen") -> None:
+    given = "motor_signs" in stretch["given"].get("wiring", {})
+    if given or stretch["direction_known"] or not screen.can_ask():
+        return
+    from ..direction import ask_for_signs
+
+    wiring, speed = stretch["settings"]["wiring"], stretch["settings"]["drive"]["wheel_speed"]
+    signs = ask_for_signs(robot, wiring["motor_signs"], speed, screen.ask_which_way)
+    if signs:
+        wiring["motor_signs"], stretch["direction_known"] = signs, True
 
 
 def _learner(stretch: "dict[str, Any]") -> "Learner":

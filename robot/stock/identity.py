@@ -15,14 +15,10 @@ ASK_AGAIN_SECONDS = 0.1
 
 def identify(link: Link) -> Brick:
     """The serial number is the Bluetooth address, so it is the same on every kind of link."""
-    (address,) = link.insist(Command().serial_number())
+    name, address = link.insist(Command().brick_name().serial_number())
     types = ask_types(link, [*SENSOR_PORTS, *MOTOR_PORTS])
     ports = {str(port): device_kind(number) for port, number in types.items() if number != EMPTY}
-    return Brick(ask_name(link), as_serial_number(_text(address)), ports)
-
-
-def ask_name(link: Link) -> str:
-    return _text(*link.insist(Command().brick_name()))
+    return Brick(_text(name), as_serial_number(_text(address)), ports)
 
 
 def ask_types(link: Link, ports: Sequence[int | str]) -> dict[int | str, int]:

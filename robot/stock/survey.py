@@ -1,6 +1,6 @@
 """Every brick on USB or paired by Bluetooth."""
 
-from ..interface import Clock, RobotError
+from ..interface import RobotError
 from .bluetooth import paired_bricks
 from .choosing import Sighting, robot_text
 from .usb import UsbRoute
@@ -8,7 +8,8 @@ from .usb import UsbRoute
 
 def survey() -> tuple[dict[str, Sighting], list[str]]:
     """The bricks by what to give `--robot` for each, and why any more could not be seen."""
-    on_usb = UsbRoute().bricks(Clock())
+    usb = UsbRoute()
+    on_usb = [usb.tried(brick) for brick in usb.plugged_in()]
     bricks = {robot_text("usb", brick, on_usb): brick for brick in on_usb}
     try:
         paired = paired_bricks()

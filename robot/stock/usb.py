@@ -1,7 +1,6 @@
 """`usb[:NAME]`: finds and opens bricks on a USB cable, through the hidapi library."""
 
 import sys
-from collections.abc import Sequence
 from contextlib import ExitStack
 from hashlib import sha256
 from importlib import import_module
@@ -14,8 +13,7 @@ from platformdirs import user_cache_path
 
 from ..interface import Clock, RobotError
 from .choosing import Sighting, as_serial_number, choose
-from .identity import ask_name
-from .link import POLL_SECONDS, Link, Route, Transport
+from .link import POLL_SECONDS, Route, Transport
 
 VENDOR, PRODUCT, UPDATE_MODE_PRODUCT = 0x0694, 0x0005, 0x0006
 FULL_SPEED_REPORT, HIGH_SPEED_REPORT = 64, 1024
@@ -92,37 +90,31 @@ class UsbRoute(Route):
         self._locks = locks or user_cache_path("lightseeker", appauthor=False)
 
     def open(self, clock: Clock) -> Transport:
-        bricks = self._plugged_in()
+        bricks = self.plugged_in()
         if not bricks:
             raise RobotError(NO_BRICK)
-        by_number = self._wanted and any(brick.answers_to(self._wanted) for brick in bricks)
-        if not by_number and (self._wanted or len(bricks) > 1):
-            bricks = self._named(bricks, clock)
         return self._open_path(choose("usb", self._wanted, bricks).path)
 
-    def bricks(self, clock: Clock) -> list[Sighting]:
-        """Every brick on USB. One that another command is using is not disturbed."""
-        return self._named(self._plugged_in(), clock)
-
-    def _plugged_in(self) -> list[Sighting]:
-        problems = {PRODUCT: "", UPDATE_MODE_PRODUCT: UPDATE_MODE}
+    def plugged_in(self) -> list[Sighting]:
+        """Nothing is opened. A brick tells USB the name that it had when it was switched on."""
         return [
-            Sighting("", as_serial_number(found["serial_number"]), fsdecode(found["path"]), problem)
-            for product, problem in problems.items()
+            Sighting(
+                found["product_string"],
+                as_serial_number(found["serial_number"]),
+                fsdecode(found["path"]),
+                problem,
+            )
+            for product, problem in ((PRODUCT, ""), (UPDATE_MODE_PRODUCT, UPDATE_MODE))
             for found in self._library.enumerate(VENDOR, product)
         ]
 
-    def _named(self, bricks: Sequence[Sighting], clock: Clock) -> list[Sighting]:
-        """USB calls every brick EV3, so each has to be asked for its name."""
-        return [brick if brick.problem else self._with_name(brick, clock) for brick in bricks]
-
-    def _with_name(self, brick: Sighting, clock: Clock) -> Sighting:
+    def tried(self, brick: Sighting) -> Sighting:
+        """With the reason why it cannot be opened, if any. A brick in use is not disturbed."""
         try:
-            with Link(self, self._open_path(brick.path), clock) as link:
-                link.greet()
-                return brick._replace(name=ask_name(link))
+            self._open_path(choose("usb", "", [brick]).path).close()
         except RobotError as error:
             return brick._replace(problem=str(error))
+        return brick
 
     def _open_path(self, path: str) -> Transport:
         with ExitStack() as cleanup:

@@ -26,8 +26,8 @@ FIRST_PROCESS = ["sh", "-c", '"$@"; exit', "brick"]
 class Remote:
     """Calls the methods of an object in the brick's process."""
 
-    def __init__(self, call: Callable[..., Any]) -> None:
-        self._call = call
+    def __init__(self, call: Callable[..., Any], room: Room) -> None:
+        self._call, self.room = call, room
 
     def __getattr__(self, method: str) -> Any:
         return partial(self._call, method)
@@ -48,7 +48,7 @@ class VirtualBrick:
         except LightseekerError:  # offline, or a processor that it was never built for
             self.python35 = None
         self.chassis, self.hardware, self.system = (
-            Remote(partial(self._call, part)) for part in ("chassis", "hardware", "system")
+            Remote(partial(self._call, part), room) for part in ("chassis", "hardware", "system")
         )
         self._setup = room, seed, wiring, real_time
         self._lock = Lock()
@@ -99,19 +99,6 @@ class VirtualBrick:
     def path(self, inside: Path | str) -> Path:
         """Where this process finds a file of the brick, such as /sys/class or `image.card`."""
         return Path(f"/proc/{self._process.pid}/root{inside}")
-
-    def pose(self) -> tuple[float, float, float, float, float]:
-        x, y, heading, lamp_x, lamp_y = self.chassis.pose()
-        return x, y, heading, lamp_x, lamp_y
-
-    def move_lamp(self, x: float, y: float) -> None:
-        self.chassis.move_lamp(x, y)
-
-    def swap_motor_cables(self) -> None:
-        self.chassis.swap_motor_cables()
-
-    def stand_near_lamp(self, bearing: float | None) -> None:
-        self.chassis.stand_near_lamp(bearing)
 
     def _call(self, part: str, method: str, *args: object, **keywords: object) -> Any:
         with self._lock:

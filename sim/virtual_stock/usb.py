@@ -60,7 +60,7 @@ class HidLibrary:
                 "product_id": cable.product,
                 "serial_number": cable.brick.serial_number if cable.product == PRODUCT else "",
                 "manufacturer_string": "LEGO Group",
-                "product_string": "EV3",
+                "product_string": cable.brick.name if cable.product == PRODUCT else "",
                 "usage_page": VENDOR_USAGE_PAGE,
                 "usage": 1,
                 "interface_number": 0,

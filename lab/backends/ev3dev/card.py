@@ -1,4 +1,4 @@
-"""Reads the stretches that are kept on a brick's card, in either format and whatever the damage."""
+"""Reads the stretches that are kept on a brick's card, in any format and whatever the damage."""
 
 import json
 import re
@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+
+from pydantic_core import to_json
 
 from ....agent.errors import BadInputError
-from ....robot.ev3dev.layout import ERROR_FILE, FOLDER, MIGRATED_FILE, ORDER_FILE, OWN, RUNS
+from ....robot.ev3dev.layout import ERROR_FILE, FOLDER, MIGRATED_FILE, OWN, RUNS
 from ....robot.run_folder import (
     FORGOTTEN,
+    FORMAT,
     LOG_FILE,
     PREVIOUS_WEIGHTS_FILE,
     SETTINGS_FILE,
@@ -19,18 +21,17 @@ from ....robot.run_folder import (
     run_number,
 )
 from ...learners import Code
-from ...runs.folder import record_from
 from ...runs.log_rows import whole_rows
-from ...runs.record import RunRecord, SavedWeights, Stretch
+from ...runs.migration import record_on_card, saved_from
+from ...runs.record import RunRecord, SavedWeights
 from . import transfer
 from .shell import Shell
 
 FOLDER_NAME = re.compile(r"[0-9]+-[a-z]+-[0-9a-f]{32}")
 DAMAGE = (BadInputError, ValueError, LookupError, TypeError)
-# Only a folder of format 1 holds an order.
 NOT_MIGRATED = f"""cd {FOLDER}/{RUNS} && for run in *; do
-  [ -e "$run/{ORDER_FILE}" ] && [ ! -s "$run/{MIGRATED_FILE}" ] && exit 0
-done; exit 1"""
+  [ -s $run/{MIGRATED_FILE} ] || grep -qs '"format": {FORMAT}' $run/{SETTINGS_FILE} || echo $run
+done"""
 
 
 @dataclass
@@ -43,17 +44,9 @@ class CardStretch:
 
     @cached_property
     def record(self) -> RunRecord | None:
-        """The run up to this stretch. Format 1 did not keep the stretches before."""
         with suppress(*DAMAGE):
-            if self.is_format_1:
-                return _from_format_1(json.loads(self.files[ORDER_FILE]))
-        with suppress(*DAMAGE):
-            return record_from(dict(json.loads(self.files[SETTINGS_FILE])), self.name)
+            return record_on_card(self.files, self.name)
         return None
-
-    @property
-    def is_format_1(self) -> bool:
-        return ORDER_FILE in self.files
 
     @cached_property
     def saved(self) -> SavedWeights | None:
@@ -92,7 +85,7 @@ class CardStretch:
         hashes = " ".join(sorted(code.partition("-")[0] for code in wanted if code))
         folders = transfer.download(self.shell, hashes, OWN) if hashes else {}
         found = {
-            _code_name(f"{digest}/{name}"): content
+            f"{digest}-{name}": content
             for digest, files in folders.items()
             for name, content in files.items()
             if Code("", content.decode(errors="replace")).digest == digest  # not cut short
@@ -102,40 +95,20 @@ class CardStretch:
     def _weights(self, names: list[str]) -> Iterator[SavedWeights]:
         for name in names:
             with suppress(*DAMAGE):
-                yield SavedWeights.model_validate(json.loads(self.files[name]))
+                yield saved_from(dict(json.loads(self.files[name])), name)
 
 
-def stretches_on_card(shell: Shell, run_id: str = "*") -> list[CardStretch]:
-    """Of one run or of all, oldest first."""
-    folders = transfer.download(shell, f"--exclude={LOG_FILE} -- *-{run_id}")
+def stretches_on_card(shell: Shell, pattern: str = "*") -> list[CardStretch]:
+    """Oldest first."""
+    folders = transfer.download(shell, f"--exclude={LOG_FILE} -- {pattern}")
     names = sorted(filter(FOLDER_NAME.fullmatch, folders), key=run_number)
     return [CardStretch(shell, name, folders[name]) for name in names]
 
 
 def migrated_files(shell: Shell) -> dict[str, bytes]:
-    """What the brick's menu needs to use runs of format 1. Their own files stay as they are."""
-    shell.run(NOT_MIGRATED)
-    old = [] if shell.status else [part for part in stretches_on_card(shell) if part.is_format_1]
+    """What the brick's menu needs to use an older release's runs, whose own files stay."""
+    names = " ".join(filter(FOLDER_NAME.fullmatch, shell.run(NOT_MIGRATED)))
     return {
-        f"{RUNS}/{part.name}/{MIGRATED_FILE}": json.dumps(
-            part.record.plain() if part.record else {}
-        ).encode()
-        for part in old
+        f"{RUNS}/{part.name}/{MIGRATED_FILE}": to_json({"record": part.record, "saved": part.saved})
+        for part in (stretches_on_card(shell, names) if names else [])
     }
-
-
-def _from_format_1(order: dict[str, Any]) -> RunRecord:
-    """The order tells what the settings do not: where the stretch began, and with which code."""
-    record, job = record_from(order["stored"], ORDER_FILE), order["job"]
-    stretch = record.stretches[0].plain()
-    stretch |= {
-        "first_step": job["first_step"],
-        "first_time": job["first_time"],
-        "code": order["own_file"] and _code_name(order["own_file"].removeprefix(f"{OWN}/")),
-    }
-    stretch["settings"]["steps"] = job["steps"]
-    return RunRecord(id=record.id, stretches=[Stretch.model_validate(stretch)])
-
-
-def _code_name(path: str) -> str:
-    return path.replace("/", "-", 1)

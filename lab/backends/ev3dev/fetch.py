@@ -23,6 +23,7 @@ from ....robot.run_folder import (
     write_atomically,
     write_json,
 )
+from ...files import read_json
 from ...progress import say
 from ...runs.folder import (
     LOCK_FILE,
@@ -31,9 +32,9 @@ from ...runs.folder import (
     known_folders,
     new_folder,
     open_run,
-    read_stored,
 )
 from ...runs.log_rows import read_rows, ready_to_append
+from ...runs.migration import saved_from
 from ...runs.record import RunRecord, SavedWeights, Stretch
 from ...runs.run import CODE_FOLDER, Run
 from .card import CardStretch, stretches_on_card
@@ -53,7 +54,7 @@ class Fetched:
 def catch_up(shell: Shell, run: Run) -> Run:
     """The run, with whatever the brick added to it. The caller holds its lock."""
     before = run.saved.steps
-    for part in stretches_on_card(shell, run.record.id):
+    for part in stretches_on_card(shell, f"*-{run.record.id}"):
         if part.record and part.saved and (found := match(part, run)).continues:
             run = _extend(found)
     if run.saved.steps > before:
@@ -153,7 +154,7 @@ def _forgotten_in(folder: Path) -> list[SavedWeights]:
     found = []
     for path in folder.glob(f"{FORGOTTEN}*.json"):
         with suppress(BadInputError):
-            found.append(read_stored(SavedWeights, path))
+            found.append(saved_from(read_json(path), path))
     return sorted(found, key=lambda saved: saved.steps)
 
 

@@ -26,9 +26,11 @@ def match(part: CardStretch, run: Run) -> Match:
     assert part.record
     assert part.saved
     home, logged = run.record.stretches, int(run.timeline["step"].max(initial=0))
-    stretches = _history_in_format_1(part, run) if part.is_format_1 else part.record.stretches
+    stretches = part.record.stretches
+    if not home[0].is_same_as(stretches[0]):
+        stretches = _history_by_logs(part, run)
     same = 0
-    while same < min(len(home), len(stretches)) and _are_same(home[same], stretches[same]):
+    while same < min(len(home), len(stretches)) and home[same].is_same_as(stretches[same]):
         same += 1
     # Where each history leaves what the two have in common.
     home_end, card_end = (
@@ -47,13 +49,8 @@ def match(part: CardStretch, run: Run) -> Match:
     return found
 
 
-def _are_same(one: Stretch, other: Stretch) -> bool:
-    """The laptop and the brick each note their own reason why a stretch ended."""
-    return one.plain() | {"failure": ""} == other.plain() | {"failure": ""}
-
-
-def _history_in_format_1(part: CardStretch, run: Run) -> list[Stretch]:
-    """Format 1 recorded no history, so the logs have to show whether the two went the same way."""
+def _history_by_logs(part: CardStretch, run: Run) -> list[Stretch]:
+    """Where the records do not even begin alike, the logs show if the two went the same way."""
     assert part.record
     own, home = part.record.stretches[-1], run.record.stretches
     log = run.read_log(("time", *run.columns.next_reading))

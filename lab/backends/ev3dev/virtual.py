@@ -19,7 +19,7 @@ from .ssh import SshConnection
 class VirtualConnection(SshConnection):
     def __init__(self, brick: VirtualBrick) -> None:
         super().__init__(Address.parse(brick.address), brick.ssh_options)
-        self.scene = self._brick = brick
+        self.scene, self._brick = brick.chassis, brick
 
     def catch_up(self, run: Run) -> Run:
         """Its card is new, so it has no runs. The robot stands where this one left it."""

@@ -86,7 +86,9 @@ def test_the_offered_command_passes_and_its_wiring_is_remembered(cli, room):
     robot = room(cabled((2, 3, 1), signs=(1, -1)))
     offered = shlex.split(cli("calibrate", "--robot", robot).out.splitlines()[-1])
     assert cli(*offered[offered.index("calibrate") :]).status == 0
-    wiring = open_run(cli("learn", "--robot", robot, "--steps", 1, "--json").data["run"]).wiring
+    wiring = open_run(
+        cli("learn", "--robot", robot, "--steps", 1, "--json").data["run"]
+    ).settings.wiring
     assert (wiring.sensors, wiring.motor_signs) == ((2, 3, 1), (1, -1))
     assert cli("calibrate", "--robot", robot).status == 0
 

@@ -16,7 +16,7 @@ from lightseeker.robot.interface import LARGE_MOTOR, LIGHT_SENSOR, Brick, RobotE
 from lightseeker.sim.room import Room
 from support.runs import learned, request
 
-RELEASED = Path(__file__).parent / "format-1"
+HERE = Path(__file__).parent
 UNEVEN = Calibration(offsets=(3, 0, -2), gains=(1.25, 1, 0.8))
 PORTS = dict.fromkeys("123", LIGHT_SENSOR) | dict.fromkeys("BC", LARGE_MOTOR)
 
@@ -62,7 +62,7 @@ def test_a_file_from_notepad_reads_the_same():
     assert resolved().settings.calibration == UNEVEN
 
 
-@pytest.mark.parametrize("text", ['{"format": 3}', '{"format": 1, "calib', '{"format": 1}'])
+@pytest.mark.parametrize("text", ['{"format": 99}', '{"format": 1, "calib', '{"format": 1}'])
 def test_a_damaged_file_is_refused_but_does_not_block_stop_or_forget(cli, text):
     path = save_calibration(resolved(), UNEVEN)
     path.write_text(text)
@@ -87,16 +87,17 @@ def test_no_address_leads_out_of_the_folder():
 
 @pytest.mark.parametrize(
     "settings",
-    [{"robot": "sim:dim", "seed": 3}, {"robot": "sim:w.toml"}, {"robot": "ssh://127.0.0.1"}],
+    [{"robot": "sim:dim", "seed": 3}, {"robot": "sim:w.toml"}, {"robot": "usb"}],
 )
-def test_calibrations_of_format_1_are_found(brick, settings):
-    shutil.copytree(RELEASED, "lightseeker-home")
+@pytest.mark.parametrize("release", ["format-1", "format-2"])
+def test_calibrations_of_a_release_are_found(brick, settings, release):
+    shutil.copytree(HERE / release, "lightseeker-home")
     Path("w.toml").write_text("noise = 0.00001\n[wiring]\nsensors = [2, 1, 3]\n")
     assert resolved(**settings).settings.calibration == UNEVEN
 
 
 def test_a_calibration_kept_by_port_moves_to_the_bricks_serial_number(brick):
-    shutil.copytree(RELEASED, "lightseeker-home")
+    shutil.copytree(HERE / "format-1", "lightseeker-home")
     brick.serial_number = "001653aabbcc"
     for robot in ("serial:COM5", "serial:COM9"):
         settings = resolved(robot=robot).settings
@@ -121,10 +122,8 @@ def test_a_run_does_not_go_on_with_a_sensor_less(brick):
         learned(earlier=run, robot="serial:COM3")
 
 
-def test_a_corrected_motor_stays_corrected_in_spite_of_an_older_calibration():
-    Path("built.toml").write_text("[wiring]\nmotor_signs = [1, -1]")
-    save_calibration(resolved(robot="sim:built.toml"), UNEVEN)
-    run = learned(robot="sim:built.toml")
-    for _ in range(2):
-        run = learned(earlier=run, steps=1)
-        assert (run.settings.wiring.motor_signs, run.settings.calibration) == ((1, -1), UNEVEN)
+def test_a_correction_and_an_address_that_a_release_saved_still_apply(brick):
+    shutil.copytree(HERE / "format-2", "lightseeker-home")
+    assert resolved(robot="usb").settings.wiring.motor_signs == (1, -1)
+    with pytest.raises(RobotError, match="Last time it was ev3dev"):
+        resolved(robot="ssh://127.0.0.1")

@@ -61,7 +61,7 @@ def test_a_brick_in_use_is_not_disturbed(plug, cli):
     with open_link(UsbRoute("Ada")):
         commands = ada.firmware.commands
         assert reached("Bob") == "001653000002"
-        assert "usb:001653000001: The brick is busy" in cli("ports").out
+        assert "usb:Ada: The brick is busy" in cli("ports").out
         for wanted in ("Ada", "001653000001"):
             with pytest.raises(RobotError, match="is busy"):
                 reached(wanted)

@@ -1,10 +1,10 @@
 """`--detach` and the brick's menu."""
 
-import json
 import signal
 from pathlib import Path
 
 from lightseeker.lab.runs.folder import open_run
+from lightseeker.robot.ev3dev import screen
 
 
 def test_a_detached_run_goes_on_without_the_link_and_is_fetched_once(brick, on):
@@ -62,9 +62,7 @@ def test_someone_elses_program_is_left_running(brick, on):
 
 
 def test_the_menu_learns_anew_and_seeks_with_the_newest_weights(brick, on):
-    first = brick.learn(6, learner="textbook", wheel_speed=300)
-    weights = brick.newest("weights.json")
-    weights.write_text(json.dumps(first.saved.plain() | {"motor_signs": [1, -1]}))
+    first = brick.learn(6, learner="textbook", wheel_speed=300, motor_signs=[1, -1])
     assert brick.from_menu("learn.sh").stderr == brick.from_menu("seek.sh").stderr == ""
     again, sought = map(open_run, on("fetch").data["runs"])
     assert (again.stretch.mode, again.saved.steps, sought.stretch.mode) == ("learn", 6, "seek")
@@ -72,3 +70,28 @@ def test_the_menu_learns_anew_and_seeks_with_the_newest_weights(brick, on):
     assert sought.saved.weights == again.saved.weights != first.saved.weights
     assert (sought.settings.drive.wheel_speed, sought.settings.wiring.motor_signs) == (300, (1, -1))
     assert open_run().folder == again.folder
+
+
+def test_without_a_link_the_buttons_tell_which_way_it_went(brick, on):
+    buttons = brick.image.folder / "buttons"
+    # Right, a key's release, and then Up. Each question opens the device anew.
+    buttons.write_bytes(screen.EVENT.pack(0, 0, 1, 103, 0) + screen.EVENT.pack(0, 0, 1, 106, 1))
+    brick.image.run_on_import(
+        "import lightseeker.robot.ev3dev.screen as screen\n"
+        f"screen.BUTTONS = {str(buttons)!r}\n"
+        "screen.Screen._wait = lambda self, seconds: None\n"
+        "ask = screen.Screen.ask_which_way\n"
+        "def then_up(self):\n"
+        "    answer = ask(self)\n"
+        "    with open(screen.BUTTONS, 'wb') as file:\n"
+        "        file.write(screen.EVENT.pack(0, 0, 1, 103, 1))\n"
+        "    return answer\n"
+        "screen.Screen.ask_which_way = then_up"
+    )
+    on("learn", "--detach", "--steps", 1)
+    brick.wait_until_idle()
+    assert brick.shell("brickrun -d ~/lightseeker -- ~/lightseeker/seek.sh").stderr == ""
+    assert brick.screen().count("Which way did it go?") == 2
+    assert max(map(len, brick.screen().splitlines())) <= 22
+    runs = [*map(open_run, on("fetch").data["runs"]), brick.learn(1)]
+    assert [run.settings.wiring.motor_signs for run in runs] == [(1, -1)] * 3

@@ -13,8 +13,6 @@ from lightseeker.lab.runs.folder import open_run
 from lightseeker.robot.controls import Controls
 from support.runs import learned
 
-# A card and one of its runs at home, as the first release wrote them.
-FORMAT_1 = Path(__file__).with_name("format-1")
 OWN_REWARD = """from lightseeker.agent import DefaultLearner
 class Mine(DefaultLearner):
     def reward(self, reading, next_reading):
@@ -101,11 +99,9 @@ def test_rows_from_the_brick_extend_a_log_that_a_spreadsheet_saved(on, detached)
     assert saved.encode("utf-8-sig") in files_in(run.folder).values()
 
 
-def test_resuming_takes_up_the_settings_and_motor_signs_that_the_brick_ended_with(brick, detached):
+def test_resuming_takes_up_the_settings_that_the_brick_ended_with(brick, detached):
     brick.learn(2)
-    detached("--resume", "--steps", 3, "--set", "wheel_speed=200")
-    weights = brick.newest("weights.json")
-    weights.write_text(json.dumps(json.loads(weights.read_text()) | {"motor_signs": [-1, 1]}))
+    detached("--resume", "--steps", 3, "--set", "wheel_speed=200", "--set", "motor_signs=-1,1")
     run = brick.learn(2, resume="latest")
     assert history(run) == [(0, "ssh", 410), (2, "ssh", 200), (5, "ssh", 200)]
     assert run.settings.wiring.motor_signs == (-1, 1)
@@ -151,36 +147,47 @@ def test_code_that_is_damaged_on_the_card_does_not_replace_the_copy_at_home(bric
     assert (run.folder / "code" / run.stretch.code).read_text() == OWN_REWARD.format(1)
 
 
-@pytest.fixture
-def old_card(brick):
-    shutil.copytree(FORMAT_1 / "card" / "stretches", brick.file("runs"))
-    shutil.copytree(FORMAT_1 / "card" / "own", brick.file("own"))
+@pytest.fixture(params=["format-1", "format-2"])
+def released(brick, request):
+    """A card and one of its runs at home, as a release wrote them."""
+    folder = Path(__file__).with_name(request.param)
+    shutil.copytree(folder / "card" / "stretches", brick.file("runs"))
+    shutil.copytree(folder / "card" / "own", brick.file("own"))
+    return folder
 
 
 @pytest.mark.parametrize("steps_at_home", [0, 8, 12])
-def test_runs_of_format_1_come_home_whole(brick, on, old_card, steps_at_home):
+def test_runs_of_a_release_come_home_whole(brick, on, released, steps_at_home):
     if steps_at_home:
-        source = FORMAT_1 / "home" if steps_at_home == 12 else next(brick.file("runs").glob("002*"))
+        source = released / "home" if steps_at_home == 12 else next(brick.file("runs").glob("002*"))
         shutil.copytree(source, "runs/001-learn")
     assert len(on("fetch").data["runs"]) == (1 if steps_at_home == 12 else 2)
     runs = {run.saved.learner: run for run in map(open_run, Path("runs").glob("*/"))}
-    run, own, whole = runs["default"], runs["mine.py"], open_run(FORMAT_1 / "home")
+    run, own, whole = runs["default"], runs["mine.py"], open_run(released / "home")
     assert run.saved.weights == whole.saved.weights
     assert list(run.log["w00"]) == list(whole.log["w00"])
     if steps_at_home < 12:
         assert history(run) == [(0, "ssh", 410), (8, "ssh", 300)]
-    assert own.learner(own.folder / "code" / own.stretch.code).count == 2
+    learner = own.learner(own.folder / "code" / own.stretch.code)
+    assert [list(row) for row in learner.weights] == own.saved.weights
+    if released.name == "format-1":
+        assert learner.count == 2
     assert on("fetch").data == {"runs": [], "already_here": 2, "damaged": []}
 
 
-def test_the_menu_seeks_with_weights_of_format_1(brick, on, old_card):
+def test_the_menu_works_with_the_runs_and_corrections_of_a_release(brick, on, released):
+    weights, signs = brick.newest("weights.json"), (1, 1)
+    if "motor_signs" in (saved := json.loads(weights.read_text())):
+        signs = (1, -1)
+        weights.write_text(json.dumps(saved | {"motor_signs": signs}))
     before = files_in(brick.file("runs"))
     lightseeker.connect(brick.address).close()  # which copies today's program
     assert before.items() <= files_in(brick.file("runs")).items()
-    assert brick.from_menu("seek.sh").stderr == ""
-    sought = open_run(on("fetch").data["runs"][-1])
-    assert sought.saved.weights == open_run(FORMAT_1 / "home").saved.weights
+    assert brick.from_menu("seek.sh").stderr == brick.from_menu("learn.sh").stderr == ""
+    sought, learned_anew = map(open_run, on("fetch").data["runs"][-2:])
+    assert sought.saved.weights == open_run(released / "home").saved.weights
     assert (sought.stretch.mode, history(sought)) == ("seek", [(0, "ssh", 300)])
+    assert sought.settings.wiring.motor_signs == learned_anew.settings.wiring.motor_signs == signs
 
 
 def test_other_robots_keep_no_runs(cli):
