@@ -2,12 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections import namedtuple
+from copy import deepcopy
 from random import Random
 
 from ..tasks import Setting, Task
 from ..tasks.lamp import Lamp
 from .errors import BadInputError, unknown
-from .spec import STANDARD_ACTIONS, STANDARD_SENSORS, RobotSpec
+from .saving import as_data, as_plain, from_data, same_shape
+from .spec import STANDARD_ACTIONS, STANDARD_SENSORS, RobotSpec, robot_actions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,8 +31,9 @@ class Learner(ABC):
     # What it is to learn. `for_task` gives the same learner for another.
     TASK = Lamp  # type: ClassVar[type[Task]]
     SETTINGS = {}  # type: ClassVar[dict[str, Setting]]
-    # Attributes that hold what was learned: numbers, or nested lists or arrays of numbers.
-    SAVED = ()  # type: ClassVar[tuple[str, ...]]
+    # Attributes that hold what was learned. Each is a number or a table of a fixed size, unless it
+    # is in ANY_SHAPE too, as all of a student's own are.
+    SAVED = ANY_SHAPE = ()  # type: ClassVar[tuple[str, ...]]
     # What the robot can do. A learner uses only how many there are, never the wheel shares.
     ACTIONS = STANDARD_ACTIONS  # type: ClassVar[Any]
     # Names for the columns of `weights`. Left empty, they are the sensors' names.
@@ -41,7 +44,7 @@ class Learner(ABC):
 
     def __init__(self, seed: int = 0, sensors: int = STANDARD_SENSORS, **settings: float) -> None:
         self.seed = seed
-        self.spec = RobotSpec(sensors, self.ACTIONS)
+        self.spec = RobotSpec(sensors, robot_actions(self.ACTIONS))
         self.input_names = tuple(self.INPUT_NAMES) or self.spec.sensor_names
         self.random = Random(seed)
         self.settings = self.resolve(settings)
@@ -95,7 +98,7 @@ class Learner(ABC):
 
     def act(self, reading: "Reading") -> int:
         """Choose an action by its number, exploring if `exploring` is set."""
-        return self.policy()(reading)
+        return type(self).policy(self)(reading)
 
     @abstractmethod
     def learn(self, reading: "Reading", action: int, next_reading: "Reading") -> None:
@@ -110,7 +113,7 @@ class Learner(ABC):
 
     def code_warnings(self) -> "list[str]":
         """What seems wrong with a student's code."""
-        return []
+        return list(getattr(self.TASK, "CODE_WARNINGS", ()))
 
     def untrained(self) -> "Learner":
         learner = type(self)(self.seed, sensors=self.spec.sensor_count, **self.settings)
@@ -118,36 +121,23 @@ class Learner(ABC):
         return learner
 
     def state(self) -> "dict[str, Any]":
-        """A copy of what was learned, as plain JSON values."""
-        return {name: as_plain(getattr(self, name)) for name in self.SAVED}
+        """A copy of what was learned, as JSON values."""
+        return {
+            name: (as_data if name in self.ANY_SHAPE else as_plain)(getattr(self, name))
+            for name in self.SAVED
+        }
 
     def restore(self, state: "dict[str, Any]") -> None:
         """Take over a `state()`, or change nothing if it does not fit this learner."""
-        for name, own in self.state().items():
-            if not same_shape(state.get(name), own):
+        for name in self.SAVED:
+            own = getattr(self, name)
+            fits = name in self.ANY_SHAPE or same_shape(state.get(name), as_plain(own))
+            if not (fits and name in state):
                 raise BadInputError(
                     "The saved {!r} does not fit this learner: it is missing, has another "
                     "shape or holds something other than finite numbers.".format(name)
                 )
         for name in self.SAVED:
-            own = getattr(self, name)
-            if hasattr(own, "tolist") and hasattr(own, "__setitem__"):
-                own[...] = state[name]
-            else:
-                setattr(self, name, as_plain(state[name]))
-
-
-def as_plain(value: "Any") -> "Any":
-    """A copy that holds lists and numbers only."""
-    if isinstance(value, (list, tuple)):
-        return [item if type(item) is float else as_plain(item) for item in value]
-    return value.tolist() if hasattr(value, "tolist") else value
-
-
-def same_shape(saved: "Any", own: "Any") -> bool:
-    """True if `saved` is nested like `own`, and holds finite numbers."""
-    if isinstance(own, list):
-        return (
-            isinstance(saved, list) and len(saved) == len(own) and all(map(same_shape, saved, own))
-        )
-    return isinstance(saved, (int, float)) and abs(saved) < 1e300
+            own = getattr(self, name)  # one that the class holds is not this learner's to fill
+            own = own if name in vars(self) else deepcopy(own)
+            setattr(self, name, from_data(state[name], own))

@@ -122,8 +122,9 @@ class LinearLearner(Learner):
 
     def policy(self) -> "Policy":
         # Inputs may remember earlier readings, so each policy has a learner of its own for them.
-        twin = self.untrained()
-        twin.restore(self.state())
+        # A student's subclass may use the names of these three methods for something else.
+        twin = Learner.untrained(self)
+        Learner.restore(twin, Learner.state(self))
         return GreedyPolicy(self.weights, twin._observe)  # type: ignore[attr-defined]
 
     def _observe(self, reading: "Reading") -> "Vector":

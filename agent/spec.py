@@ -57,6 +57,16 @@ class RobotSpec:
         return int(action)
 
 
+def robot_actions(declared: "Any") -> "Any":
+    """ACTIONS with no wheel shares, such as [0, 1, 2, 3, 4], only label the standard actions."""
+    try:
+        entries = declared.values() if isinstance(declared, dict) else declared
+        has_wheels = any(not isinstance(one, str) and hasattr(one, "__len__") for one in entries)
+    except TypeError:
+        has_wheels = False
+    return declared if has_wheels else STANDARD_ACTIONS
+
+
 def _checked_actions(actions: "Any") -> "tuple[tuple[str, tuple[float, float]], ...]":
     try:
         pairs = actions.items() if isinstance(actions, dict) else actions

@@ -10,11 +10,11 @@ def global_chance(seed: int) -> "Iterator[None]":
     """Seeds `random` and `numpy.random` for a while. It is for the laptop, which has numpy."""
     import numpy as np
 
-    before = random.getstate(), np.random.get_state()  # noqa: NPY002
+    before = random.getstate(), np.random.get_state()
     random.seed(seed)
-    np.random.seed(seed)  # noqa: NPY002
+    np.random.seed(seed)
     try:
         yield
     finally:
         random.setstate(before[0])
-        np.random.set_state(before[1])  # noqa: NPY002
+        np.random.set_state(before[1])

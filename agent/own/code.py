@@ -2,7 +2,7 @@
 
 import os
 
-from ..errors import DivergedError, LightseekerError
+from ..errors import BadInputError, DivergedError, LightseekerError
 from .time_limit import WATCHDOG, Overdue
 
 TYPE_CHECKING = False
@@ -75,9 +75,10 @@ class OwnCode:
 
     def __init__(self, kind: "Any", where: str, sources: "dict[str, str]") -> None:
         self.kind, self.where, self.sources = kind, where, sources
+        self.first_outside = {}  # type: dict[str, Any]
         self.seconds = getattr(kind, "TIME_LIMIT", SECONDS_FOR_A_STEP)
         if not (isinstance(self.seconds, (int, float)) and self.seconds > 0):
-            raise OwnCodeError(where + ": write the seconds for one call as TIME_LIMIT = 60")
+            raise self.fault("write the seconds for one call as TIME_LIMIT = 60")
 
     def label(self, path: str) -> "str | None":
         if path not in self.sources:
@@ -89,6 +90,9 @@ class OwnCode:
         code = getattr(getattr(self.kind, method, None), "__code__", None)
         name = code and self.label(code.co_filename)
         return place(name, code.co_firstlineno) if code and name else self.where
+
+    def fault(self, text: str) -> BadInputError:
+        return BadInputError("{}: {}".format(self.where, text))
 
     def mistake(self, method: str, text: str) -> OwnCodeError:
         return OwnCodeError("{}: in {}(), {}".format(self.place_of(method), method, text))

@@ -31,6 +31,18 @@ class OwnFile:
         self.path = str(path)
         self.source = read_source(self.path)
 
+    def path_beside(self, module: str) -> str:
+        """The file or folder beside this one that an import means. A library comes first."""
+        folder, top = os.path.dirname(self.path), module.partition(".")[0]
+        stem = os.path.join(folder, *module.split("."))
+        paths = list(
+            filter(os.path.exists, (stem + ".py", os.path.join(stem, "__init__.py"), stem))
+        )
+        if not paths or top in ("", "lightseeker", *sys.builtin_module_names):
+            return ""
+        elsewhere = [path for path in sys.path if os.path.abspath(path) != os.path.abspath(folder)]
+        return "" if PathFinder.find_spec(top, elsewhere) else paths[0]
+
 
 def own_code(choice: "OwnFile | type", base: type) -> OwnCode:
     """The class, or the one subclass of `base` in a file. Each call runs the file anew."""
@@ -113,30 +125,17 @@ class _Program:
         if level and names["__package__"]:
             name = ".".join(filter(None, [names["__package__"].rsplit(".", level - 1)[0], name]))
         top = name.partition(".")[0]
-        if not (top in self._modules or self._is_beside(top)):
+        if not (top in self._modules or self._file.path_beside(top)):
             return __import__(name, names, None, wanted, level)
         module = self._module(name)
         for part in wanted or ():
-            if not hasattr(module, part) and self._path_of(name + "." + part):
+            if not hasattr(module, part) and self._file.path_beside(name + "." + part):
                 self._module(name + "." + part)
         return module if wanted else self._modules[top]
 
-    def _is_beside(self, name: str) -> bool:
-        """A library of the same name comes first."""
-        if name in sys.builtin_module_names or name == "lightseeker" or not self._path_of(name):
-            return False
-        here = os.path.dirname(os.path.abspath(self._file.path))
-        elsewhere = [path for path in sys.path if os.path.abspath(path) != here]
-        return bool(name) and PathFinder.find_spec(name, elsewhere) is None
-
-    def _path_of(self, name: str) -> str:
-        stem = os.path.join(os.path.dirname(self._file.path), *name.split("."))
-        paths = stem + ".py", os.path.join(stem, "__init__.py"), stem
-        return next(filter(os.path.exists, paths), "")
-
     def _module(self, name: str) -> ModuleType:
         package, _, last = name.rpartition(".")
-        parent, path = self._module(package) if package else None, self._path_of(name)
+        parent, path = self._module(package) if package else None, self._file.path_beside(name)
         if not path:
             raise ImportError("No module named {!r}".format(name))
         if name not in self._modules:

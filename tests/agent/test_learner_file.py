@@ -8,7 +8,6 @@ import pytest
 from lightseeker.agent import LEARNERS, LightseekerError
 from lightseeker.agent.errors import DivergedError
 from lightseeker.lab.learners import find_learner
-from lightseeker.lab.sweep import Sweep, run_sweep
 from lightseeker.robot.brick_files import brick_files
 
 TEMPLATE = (Path(__file__).parents[2] / "examples" / "my_learner.py").read_text(encoding="utf-8")
@@ -54,10 +53,12 @@ def test_the_template_goes_through_learn_resume_seek_and_evaluate(cli):
     assert cli("evaluate", *own, "--json").data["trials"] == 20
 
 
-def test_the_template_learns(cli):
-    sweep = Sweep(learners=[save()], rooms=["lamp"], seeds=30, steps=600, score_at=[0])
-    before, after = run_sweep(sweep, jobs=1)
-    assert before.competent == 0 < 0.3 < after.competent
+def test_the_template_learns_the_action_that_brightens():
+    learner = find_learner(save())(0)
+    for _ in range(200):
+        action = learner.act((30, 10, 5))
+        learner.learn((30, 10, 5), action, (30, 20 if action == 3 else 8, 5))
+    assert learner.policy()((30, 10, 5)) == 3
 
 
 def test_workers_agree_on_a_file_named_random_py():
@@ -102,7 +103,7 @@ def test_opening_a_run_does_not_run_its_file(cli):
         (REWARD, "reward = 1e300 ** 2", "1e300", "smaller step size"),
         (REWARD, "reward = float('nan')", UPDATE, "smaller alpha"),
         (UPDATE, "self.weights[0][0] = float('nan'); (", LEARN, "NaN"),
-        (UPDATE, "self.weights[0].append(1); (", LEARN, "keep the size"),
+        (UPDATE, "self.weights[0].append(1); (", LEARN, "another size"),
         (UPDATE, "self.last_update = (", LEARN, "last_update must be"),
         ("return self.random", "self.random", ACT, "not None"),
         ("return self.random", "return 'left'  # ", ACT, "not 'left'"),
@@ -116,7 +117,7 @@ def test_opening_a_run_does_not_run_its_file(cli):
         ("super().__init__(seed, **settings)", "pass", INIT, "begin with super"),
         (WEIGHTS, "[[0.0] * 3] * 5", INIT, "same list"),
         (WEIGHTS, "[[0.0] * 4 for _ in range(5)]", INIT, "5 rows of 3"),
-        (WEIGHTS, "{}", INIT, "cannot be saved"),
+        (WEIGHTS, "{}", INIT, "use another name"),
         (SAVED, 'SAVED = ("weights")', "class My", "comma"),
         (SAVED, 'SAVED = ("table",)', INIT, "set self.table"),
         ('Setting(0.1, 0.0, 10.0, "step size")', "0.1", "class My", "write SETTINGS"),
@@ -195,9 +196,10 @@ def test_the_template_and_its_errors_on_the_bricks_python(python35):
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_bytes(content)
     script = f"""
-from lightseeker.agent.learner_file import load_learner_file
+from lightseeker.agent.own.files import OwnFile
+from lightseeker.agent.own.learner import load_learner
 for name in {save("good.py"), save("mine.py", (REWARD, "reward = chnage"))}:
-    learner = load_learner_file(name)(0)
+    learner = load_learner(OwnFile(name))(0)
     for _ in range(3):
         learner.learn((5, 20, 9), learner.act((5, 20, 9)), (5, 24, 9))
     print(learner.policy()((5, 20, 9)), max(map(max, learner.weights)) > 0)

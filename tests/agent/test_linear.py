@@ -75,13 +75,12 @@ def test_an_action_out_of_range_is_refused(name, action):
 
 @pytest.mark.parametrize("name", LEARNERS)
 def test_a_policy_is_frozen(name):
-    learner = make_learner(name, seed=1)
+    learner, untouched = make_learner(name, seed=1), make_learner(name, seed=1)
     readings = [(10.0 + i % 7, 30.0 - i % 11, 8.0 + i % 13) for i in range(60)]
-    first, second = learner.policy(), learner.policy()
-    expected = list(map(first, readings))
+    policy, expected = learner.policy(), list(map(untouched.policy(), readings))
     for reading, following in pairwise(readings):
         learner.learn(reading, learner.act(reading), following)
-    assert list(map(second, readings)) == expected or name == "random"
+    assert list(map(policy, readings)) == expected
 
 
 @pytest.mark.parametrize(

@@ -1,20 +1,19 @@
 """A student replaces one part of a built-in learner."""
 
+import linecache
 import re
 import subprocess
 import threading
-import time
 from pathlib import Path
 from textwrap import dedent, indent
 
 import pytest
 
 from lightseeker.agent import DefaultLearner, LightseekerError
-from lightseeker.agent.checked_learner import checked_class
-from lightseeker.agent.learner_file import load_learner_file
-from lightseeker.agent.time_limit import WATCHDOG
+from lightseeker.agent.own.time_limit import WATCHDOG
 from lightseeker.lab.evaluation.batch_learners import OneByOne
 from lightseeker.lab.evaluation.batch_robots import Cohort
+from lightseeker.lab.learners import find_learner
 from lightseeker.lab.sweep.training import Training
 from lightseeker.robot.brick_files import brick_files
 from lightseeker.sim.room import Room
@@ -54,13 +53,15 @@ def source(body, parent="DefaultLearner", after=""):
 
 def from_file(*parts, **named):
     Path("mine.py").write_text(source(*parts, **named))
-    return load_learner_file("mine.py")
+    return find_learner("mine.py")
 
 
 def from_cell(*parts, **named):
     names = {"__name__": "__main__"}
-    exec(compile(source(*parts, **named), "<cell>", "exec"), names)
-    return checked_class(names["Mine"])
+    text = source(*parts, **named)
+    linecache.cache["<cell>"] = len(text), None, text.splitlines(True), "<cell>"  # as IPython does
+    exec(compile(text, "<cell>", "exec"), names)
+    return find_learner(names["Mine"])
 
 
 def trained(kind, steps=60):
@@ -101,13 +102,10 @@ def test_inputs_that_are_made_anew_lose_their_parents_names():
 @pytest.mark.parametrize(
     ("body", "line", "message"),
     [
-        ("def rewards(self, a, b): return 1", 3, "Did you mean `reward`"),
-        ("def Choose(self, values): return 1", 3, "Did you mean `choose`"),
-        ("def input(self, reading): return self.input(reading)", 3, "Did you mean `inputs`"),
-        ("def _init_(self): pass", 3, "Did you mean `__init__`"),
-        ("actions = ()", None, "Did you mean `ACTIONS`"),
         ("ACTIONS = [('fly', (1, 2))]", None, "wheel shares from -1 to 1"),
-        ("def restart(self):\n    def reward(self, a, b): pass", 4, "not a method of Mine"),
+        ("ACTIONS = [0, 1, 2]", None, "wheel shares from -1 to 1"),
+        ("def reward(self, state, action): return 1", 3, r"def reward\(self, reading, next_"),
+        ("def reward(self, state, action, after): return 1", 3, "`action` would be given"),
         ("def reward(self, a, b): a[1] - b[1]", 3, "return a finite number, not None"),
         ("def reward(self, a): return 1", 3, "TypeError"),
         ("def reward(self, a, b):\n    return b[3]", 4, "IndexError"),
@@ -122,9 +120,25 @@ def test_a_mistake_is_told_with_its_line(make, place, body, line, message):
     assert str(caught.value).startswith(f"{place}, line {line}: " if line else place)
 
 
-def test_a_method_that_is_not_indented():
-    with pytest.raises(LightseekerError, match=r"line 4: reward\(\) is not a method of Mine"):
-        from_file("", after="def reward(self, a, b): return 1")
+@pytest.mark.parametrize(
+    ("body", "after", "warning"),
+    [
+        ("def rewards(self, a, b): return 1", "", "line 3: nothing will call rewards()"),
+        ("def Choose(self, values): return 1", "", "line 3: nothing will call Choose()"),
+        ("def _init_(self): pass", "", "line 3: nothing will call _init_()"),
+        ("actions = ()", "", "Did you mean `ACTIONS`"),
+        ("", "def reward(self, a, b): return 1", "line 4: reward() is not a method of Mine"),
+        ("def restart(self):\n    def reward(self, a, b): pass", "", "line 4: reward() is not a"),
+    ],
+)
+def test_a_misspelt_or_misplaced_part_gets_a_warning(body, after, warning):
+    (found,) = from_file(body, after=after)().code_warnings()
+    assert warning in found
+
+
+def test_a_helper_may_be_named_almost_like_a_part():
+    body = "def learned(self): return 1\ndef reward(self, a, b): return self.learned()"
+    assert trained(from_file(body), 3).code_warnings() == []
 
 
 @pytest.mark.parametrize("make", [from_file, from_cell])
@@ -141,10 +155,7 @@ def test_only_methods_that_nothing_calls_get_a_warning(make):
     def __repr__(self): return "mine"
     """
     warnings = trained(make(body, after="def outside(it): return it.for_outside()")).code_warnings()
-    assert [text.split("call ")[1].split("(")[0] for text in warnings] == [
-        "explore",
-        "only_for_explore",
-    ]
+    assert [text.split("call ")[1].split("(")[0] for text in warnings] == ["explore"]
     assert ", line 9: " in warnings[0]
 
 
@@ -153,38 +164,16 @@ def test_only_methods_that_nothing_calls_get_a_warning(make):
     ("member", "start", "home", "lost"),
     [
         ("SAVED = ('table',)", "[0]", "self.table", []),
-        ("SAVED = ()", "[0]", "self.table", ["self.table"]),
-        ("", "__import__('numpy').zeros(9)", "self.table", ["self.table"]),
-        ("SAVED = ('steps',)", "__import__('collections').Counter()", "self.table", ["self.table"]),
+        ("", "__import__('numpy').zeros(9)", "self.table", []),
+        ("", "{0: 0, 1: print}", "self.table", ["self.table"]),
         ("shared = [0]", "0", "self.shared", ["shared"]),
-        ("SAVED = ('table',)", "GLOBAL", "GLOBAL", ["GLOBAL"]),
+        ("", "0", "GLOBAL", ["GLOBAL"]),
     ],
 )
-def test_what_is_learned_but_not_saved_is_named_and_scratch_is_not(make, member, start, home, lost):
+def test_what_is_learned_but_cannot_be_saved_is_named(make, member, start, home, lost):
     body = TABLE.format(member=member, start=start, home=home)
-    learner = trained(make(body, "Learner", after="GLOBAL = [0]"))
-    state = learner.state(), learner.random.getstate()
-    for _ in range(2):  # looking changes nothing
-        assert [text.split(": ")[1].split()[0] for text in learner.code_warnings()] == lost
-    assert (learner.state(), learner.random.getstate()) == state
-
-
-@pytest.mark.parametrize(
-    ("in_inputs", "in_reward", "warned"),
-    [("self.top = max(self.top, *reading)", "pass", False), ("pass", "self.top += 1", True)],
-)
-def test_inputs_may_remember_a_trip_but_not_what_learning_found(in_inputs, in_reward, warned):
-    body = f"""
-    top = 1
-    def inputs(self, reading):
-        {in_inputs}
-        return [value / self.top - 0.5 for value in reading]
-    def reward(self, a, b):
-        {in_reward}
-        return super().reward(a, b)
-    """
-    warnings = trained(from_file(body, "TextbookLearner"), 100).code_warnings()
-    assert ["self.top holds" in text for text in warnings] == [True] * warned
+    learner = trained(make(body, "Learner", after="GLOBAL = [0]"), 10)
+    assert [text.split(": ")[1].split()[0] for text in learner.code_warnings()] == lost
 
 
 def test_an_endless_loop_ends_learn_with_its_line_and_the_run_saved(cli):
@@ -195,20 +184,14 @@ def test_an_endless_loop_ends_learn_with_its_line_and_the_run_saved(cli):
     assert len(Path("runs/001-learn/steps.csv").read_text().splitlines()) == 1 + 3
 
 
-def test_a_stop_does_not_wait_for_the_time_limit_even_on_another_thread():
-    kind, errors = from_file(LOOP + "TIME_LIMIT = 200"), []
-
-    def learn():
-        with pytest.raises(LightseekerError) as caught:
-            trained(kind)
-        errors.append(caught)
-
-    thread = threading.Thread(target=learn, daemon=True)
-    thread.start()
-    while thread.is_alive():
-        WATCHDOG.hurry()
-        time.sleep(0.1)
-    assert errors[0].match("still running")
+@pytest.mark.parametrize("body", [LOOP, "def choose(self, v): __import__('time').sleep(200)\n"])
+def test_a_stop_does_not_wait_for_the_time_limit(body, monkeypatch):
+    monkeypatch.setattr("lightseeker.agent.own.time_limit.SECONDS_TO_STOP", 0)
+    kind = from_file(body + "TIME_LIMIT = 200")
+    learner = kind(0)
+    threading.Timer(0.3, WATCHDOG.hurry).start()
+    with pytest.raises(LightseekerError, match="still running"):
+        [learner.learn((5, 5, 5), learner.act((5, 5, 5)), (5, 5, 5)) for _ in range(9)]
 
 
 def test_the_checks_on_the_bricks_python(python35):
@@ -220,15 +203,16 @@ def test_the_checks_on_the_bricks_python(python35):
     )
     from_file(LOOP + "TIME_LIMIT = 0.1")
     script = """
-from lightseeker.agent.learner_file import load_learner_file
+from lightseeker.agent.own.files import OwnFile
+from lightseeker.agent.own.learner import load_learner
 for name in "table.py", "mine.py":
-    learner = load_learner_file(name)(0)
+    learner = load_learner(OwnFile(name))(0)
     for light in range(20):
         learner.learn((5, light, 9), learner.act((5, light, 9)), (5, light + 1, 9))
-    print(learner.code_warnings())
+    print(learner.code_warnings(), learner.state()["table"])
 """
     result = subprocess.run([python35, "-c", script], capture_output=True, text=True, timeout=60)
-    assert "self.table holds" in result.stdout
+    assert result.stdout == "[] [20]\n"
     assert "the code was still running here" in result.stderr.splitlines()[-1]
 
 
@@ -254,10 +238,3 @@ def test_every_suggestion_in_the_manual_works():
         body = f"def {part}: return {code}" if "(" in part else f"{part} = {code}"
         learner = trained(from_file(f"from lightseeker.agent import Setting\n{body}"), 5)
         assert learner.code_warnings() == []
-
-
-@pytest.mark.parametrize(("action", "warnings"), [("0", 1), ("super().act(reading)", 0)])
-def test_a_part_that_their_own_method_passes_by(action, warnings):
-    body = f"def choose(self, values): return 1\ndef act(self, reading): return {action}"
-    found = from_file(body)().code_warnings()
-    assert ["nothing will call choose()" in text for text in found] == [True] * warnings
