@@ -32,12 +32,6 @@ class Mine(DefaultLearner):
     def reward(self, reading, next_reading):
         return super().reward(reading, next_reading)
 """
-# A student's learner is checked once after its last step, which is no part of any step.
-NO_LAST_CHECK = """import sys
-if "lightseeker" in sys.modules:
-    from lightseeker.agent.checked_learner import CheckedLearner
-    del CheckedLearner.code_warnings
-"""
 
 
 def count_instructions(brick):
@@ -93,7 +87,6 @@ def main():
             "a student's subclass": (Wiring(), str(own)),
         }
         learn(brick, 1, learner=str(own)), peer(brick, 1)  # so that the byte code is there
-        brick.image.run_on_import(NO_LAST_CHECK)
         count_instructions(brick)
         ours = {name: our_step(brick, *case) for name, case in cases.items()}
         theirs = each(brick, peer, 1, 31)

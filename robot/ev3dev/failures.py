@@ -8,7 +8,7 @@ from ..run_folder import StorageError
 
 
 class UnfitLearnerError(LightseekerError):
-    """A student's learner that loads on the laptop does not load on the brick."""
+    """A student's learner or task that loads on the laptop does not load on the brick."""
 
 
 def explain(error: Exception) -> str:

@@ -5,7 +5,7 @@ from ..run_folder import FORMAT
 FOLDER = "lightseeker"
 # What the laptop asks for next: a run's record and the learner as it stands, or only a wiring.
 ORDER_FILE = "order.json"
-# Every version of every student's learner that has run here.
+# Every version of every student's learner or task that has run here.
 OWN = "own"
 # One folder for each stretch, named NUMBER-MODE-ID. A resumed run has several with one id.
 RUNS = "runs"
@@ -19,5 +19,5 @@ PYTHON = "python3 -S -c '{}'".format(PROGRAM)
 
 
 def own_file(code: str) -> str:
-    """Where the student's learner lies that a stretch names as HASH-NAME.py."""
+    """Where the student's file lies that a stretch names as HASH-NAME.py."""
     return "{}/{}".format(OWN, code.replace("-", "/", 1))

@@ -6,6 +6,7 @@ from collections import OrderedDict
 
 from ...agent import learner_class
 from ...agent.errors import LightseekerError
+from ...tasks import task_class
 from ..loop import ControlLoop
 from ..record import Columns
 from ..run_folder import (
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ...agent import Learner
-    from ...tasks import Step
+    from ...tasks import Step, Task
     from .screen import Screen
 
 
@@ -69,22 +70,34 @@ def _confirm_direction(robot: Ev3devRobot, stretch: "dict[str, Any]", screen: "S
 
 def _learner(stretch: "dict[str, Any]") -> "Learner":
     settings = stretch["settings"]
-    if not stretch["code"]:
-        return _made(learner_class(settings["learner"].lower()), settings)
-    from ...agent.learner_file import load_learner_file
-
     try:
-        kind = load_learner_file(own_file(stretch["code"]))
-        if isinstance(kind.ACTIONS, dict):  # Python 3.5 forgets the order in which it was written
-            kind.ACTIONS = OrderedDict((name, tuple(wheels)) for name, wheels in stretch["actions"])
-        return _made(kind, settings)
+        kind = _learner_class(stretch).for_task(_task_class(stretch))
+        sensors = len(settings["wiring"]["sensors"])
+        return kind(settings["seed"], sensors=sensors, **settings["learning"])
     except LightseekerError as error:
         raise UnfitLearnerError(str(error)) from error
 
 
-def _made(kind: "type[Learner]", settings: "dict[str, Any]") -> "Learner":
-    sensors = len(settings["wiring"]["sensors"])
-    return kind(settings["seed"], sensors=sensors, **settings["learning"])
+def _learner_class(stretch: "dict[str, Any]") -> "type[Learner]":
+    if not stretch["code"]:
+        return learner_class(stretch["settings"]["learner"].lower())
+    from ...agent.own.files import OwnFile
+    from ...agent.own.learner import load_learner
+
+    kind = load_learner(OwnFile(own_file(stretch["code"])))  # type: Any
+    if isinstance(kind.ACTIONS, dict):  # Python 3.5 forgets the order in which it was written
+        actions = OrderedDict((name, tuple(wheels)) for name, wheels in stretch["actions"])
+        kind.ACTIONS = kind.THEIRS.ACTIONS = actions
+    return kind  # type: ignore[no-any-return]
+
+
+def _task_class(stretch: "dict[str, Any]") -> "type[Task]":
+    if not stretch.get("task_code"):
+        return task_class(stretch["settings"]["task"].lower())
+    from ...agent.own.files import OwnFile
+    from ...agent.own.task import load_task
+
+    return load_task(OwnFile(own_file(stretch["task_code"])))
 
 
 def _keep(folder: str, name: str, text: str) -> None:

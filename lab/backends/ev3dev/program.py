@@ -107,7 +107,7 @@ def raise_unless_fine(outcome: dict[str, Any] | None, said: Sequence[str]) -> No
     if outcome["problems"]:
         raise SetupError(outcome["problems"])
     if outcome["unfit"]:
-        raise UnfitLearnerError(f"The learner does not load on the brick: {outcome['error']}")
+        raise UnfitLearnerError(f"Your code does not load on the brick: {outcome['error']}")
     raise (SilenceError if outcome["error"] == LINK_LOST else RobotError)(outcome["error"])
 
 
