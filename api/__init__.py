@@ -8,10 +8,11 @@ from importlib import import_module
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .agent.errors import LightseekerError
-    from .lab.api.driving import Interrupted, learn, load, seek
+    from .lab.api.driving import learn, load, seek
     from .lab.api.robot import connect
     from .lab.api.run import Run
     from .lab.api.scoring import Score, evaluate
+    from .lab.driving import Interrupted
     from .lab.live.watch import Watch
     from .lab.report.compare import Comparison, compare
     from .lab.sweep.api import sweep
@@ -36,10 +37,11 @@ __all__ = [
 
 _HOMES = {
     "agent.errors": ("LightseekerError",),
-    "lab.api.driving": ("Interrupted", "learn", "load", "seek"),
+    "lab.api.driving": ("learn", "load", "seek"),
     "lab.api.robot": ("connect",),
     "lab.api.run": ("Run",),
     "lab.api.scoring": ("Score", "evaluate"),
+    "lab.driving": ("Interrupted",),
     "lab.live.watch": ("Watch",),
     "lab.report.compare": ("Comparison", "compare"),
     "lab.sweep.api": ("sweep",),

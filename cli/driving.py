@@ -25,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def call(function: Callable[..., "Run"], args: Namespace, **more: Any) -> tuple["Run", bool]:
     """The run that this function of the API makes, and whether a signal ended it."""
-    from ..lab.api.driving import Interrupted
+    from ..lab.driving import Interrupted
 
     settings, page = options.settings_from(args), watch.chosen(args)
     try:
@@ -47,13 +47,20 @@ def detached(mode: "Mode", args: Namespace, earlier: str | None) -> Output:
     run = None if earlier is None else open_run(earlier)
     request = make_request(mode, options.settings_from(args), {}, run)
     if run:
-        run.announce(request.learner)
+        run.announce(request.learner, request.task)
     message = detach(request)
     return Output({"detached": True, "message": message}, message)
 
 
 def finished(run: "Run", interrupted: bool, lines: list[str], **more: object) -> Output:
+    """`lines` follow the verdict and the summary."""
+    from ..lab.report.verdict import verdict_of
+
+    verdict = verdict_of(run)
     data = {
+        "verdict": verdict.sentence,
+        "task": run.settings.task,
+        "warnings": run.stretch.warnings,
         "run": run.folder,
         "steps": run.saved.steps,
         "weights": run.weights,
@@ -61,4 +68,8 @@ def finished(run: "Run", interrupted: bool, lines: list[str], **more: object) ->
         "simulated": run.room is not None,
         "interrupted": interrupted,
     }
-    return Output(data | more, "\n".join(lines), INTERRUPTED if interrupted else 0)
+    return Output(
+        data | more,
+        "\n".join([verdict.sentence, run.summary(), *lines]),
+        INTERRUPTED if interrupted else 0,
+    )

@@ -8,6 +8,7 @@ from .output import Output
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--learner", metavar="L", help=options.LEARNER_HELP)
+    options.add_task(parser)
     driving.add_arguments(parser)
     for name, meaning in options.LEARNING_FLAGS.items():
         parser.add_argument(f"--{name}", type=float, metavar="X", help=meaning)
@@ -29,8 +30,9 @@ def run(args: Namespace) -> Output:
     if args.detach:
         return driving.detached("learn", args, args.resume)
     learned, interrupted = driving.call(learn, args, resume=args.resume, from_log=args.log_of)
-    words = map_of_run(learned, learned.learner()).in_words()
-    lines = [learned.summary(), "", "What it learned:", *(f"  {line}" for line in words), ""]
+    learned_map = map_of_run(learned, learned.learner())
+    words = learned_map.in_words() if learned_map else []
+    lines = ["", "What it learned:", *(f"  {line}" for line in words), ""] if words else []
     lines.append(f"Report: {learned.folder / REPORT_FILE}")
-    lines.append(next_step(learned.stretch, learned.folder, learned.saved.steps))
+    lines.append(next_step(learned.stretch, learned.folder, learned.saved.steps, args.watch))
     return driving.finished(learned, interrupted, lines, map=words)

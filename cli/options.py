@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 from ..agent import LEARNERS
 from ..agent.errors import BadInputError
+from ..tasks import TASKS
 
 if TYPE_CHECKING:
     from ..lab.runs.plan import Request
 
 LEARNER_HELP = ", ".join(LEARNERS) + ", or your own FILE.py"
+TASK_HELP = ", ".join(TASKS) + ", or your own FILE.py (default: lamp)"
 ROOM_HELP = "curtained, living-room, classroom, lamp, daylight, dim, rough, random or FILE.toml"
 ROBOT_HELP = (
     "sim (default), sim:ROOM, usb, usb:NAME, bluetooth:NAME, wifi:HOST, serial:PORT, "
@@ -24,8 +26,9 @@ LEARNING_FLAGS = {
     "gamma": "weight of future reward, for every learner that learns",
     "epsilon": "share of random actions, for --learner textbook, mlp, lookahead",
 }
+SETTING_FLAGS = ("robot", "learner", "task", "steps", "seed")
 # What commands without a learner can use of the settings.
-ROBOT_SETTINGS = ("robot", "seed", "wiring", "drive", "calibration", "room")
+ROBOT_SETTINGS = ("robot", "task", "seed", "wiring", "drive", "calibration", "room")
 
 
 def add_run(parser: ArgumentParser) -> None:
@@ -34,6 +37,11 @@ def add_run(parser: ArgumentParser) -> None:
 
 def add_own_learner(parser: ArgumentParser) -> None:
     parser.add_argument("--learner", metavar="FILE.py", help="if the run is of your own learner")
+    parser.add_argument("--task", metavar="FILE.py", help="if the run is of your own task")
+
+
+def add_task(parser: ArgumentParser) -> None:
+    parser.add_argument("--task", metavar="T", help=TASK_HELP)
 
 
 def add_out(parser: ArgumentParser) -> None:
@@ -85,7 +93,7 @@ def _value(text: str) -> Any:
 def settings_from(args: Namespace) -> tuple[Path | None, dict[str, Any]]:
     """The file, and then the flags, as the API takes them."""
     given = {name: value for name, value in vars(args).items() if value is not None}
-    pairs = [pair for pair in given.items() if pair[0] in ("robot", "learner", "steps", "seed")]
+    pairs = [(name, given[name]) for name in SETTING_FLAGS if name in given]
     pairs += [(f"learning.{name}", given[name]) for name in LEARNING_FLAGS if name in given]
     flags: dict[str, Any] = {}
     for name, value in [*args.set, *pairs]:

@@ -19,5 +19,5 @@ def run(args: Namespace) -> Output:
     if args.detach:
         return driving.detached("seek", args, args.run)
     driven, interrupted = driving.call(seek, args, run=args.run)
-    lines = [driven.summary(), f"Report: {driven.folder / REPORT_FILE}"]
+    lines = [f"Report: {driven.folder / REPORT_FILE}"]
     return driving.finished(driven, interrupted, lines)

@@ -22,21 +22,31 @@ class Notices(Watcher):
 
 
 class Progress(Notices):
-    def __init__(self, first_step: int, last_step: int, real_time: bool, arrivals: int) -> None:
-        share = max(1, (last_step - first_step) // PROGRESS_LINES)
-        self._last = last_step
-        self._every = STEPS_BETWEEN_LIVE_LINES if real_time else share
+    """`goal` is the task's, and has been reached `arrivals` times. Without one, show the score."""
+
+    def __init__(
+        self, steps: range, real_time: bool, goal: tuple[str, str] | None, arrivals: int
+    ) -> None:
+        self._last = steps.stop
+        self._every = STEPS_BETWEEN_LIVE_LINES if real_time else len(steps) // PROGRESS_LINES or 1
+        self._event, self._caption = goal or (None, "")
         self._arrivals = arrivals
         self._chosen = self._explored = 0
+        self._scores: list[float] = []
 
     def on_step(self, step: Step) -> None:
-        self._arrivals += step.event == "arrived"
+        self._arrivals += step.event == self._event
         self._chosen += step.phase == "learn"
         self._explored += step.explored
+        if step.score is not None:
+            self._scores.append(step.score)
         if step.number % self._every == 0:
             line = f"step {step.number:>{len(str(self._last))}}/{self._last}  {step.time:5.1f} s"
-            line += f"  at the lamp: {self._arrivals}"
+            if self._event:
+                line += f"  {self._caption}: {self._arrivals}"
+            elif self._scores:
+                line += f"  score: {sum(self._scores) / len(self._scores):.3g}"
             if self._chosen:
                 line += f"  exploring: {self._explored / self._chosen:.0%}"
             say(line)
-            self._chosen = self._explored = 0
+            self._chosen, self._explored, self._scores = 0, 0, []

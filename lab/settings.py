@@ -7,9 +7,10 @@ from pydantic import BeforeValidator, Field
 
 from ..agent.errors import BadInputError, unknown
 from ..robot.config.drive import Calibration, Drive
-from ..robot.config.table import Table, plain_keys
+from ..robot.config.table import Table, plain_key, plain_keys
 from ..robot.config.wiring import Wiring
 from ..sim.room import Room
+from ..tasks import Task
 from .files import validated
 from .learners import learners_with
 
@@ -44,6 +45,12 @@ class Settings(Table):
         """The values that were set, and not left at their defaults."""
         return self.model_dump(mode="json", exclude_unset=True)
 
+    def for_task(self, task: type[Task]) -> "Settings":
+        """With the task's usual speed, unless one was set."""
+        if "wheel_speed" in self.drive.model_fields_set:
+            return self
+        return self.changed({"drive.wheel_speed": task.WHEEL_SPEED}, "The task's WHEEL_SPEED")
+
     def changed(self, changes: Mapping[str, Any], source: object = "Settings") -> "Settings":
         """A checked copy. A name may have a dot, as in `drive.wheel_speed`."""
         table = self.given()
@@ -72,7 +79,7 @@ def full_name(name: str, learner_settings: Collection[str]) -> str:
 
     Where the learner and the room have a setting of the same name, it is the learner's.
     """
-    (name,) = plain_keys({name: None})
+    name = plain_key(name)
     if "." in name or name in Settings.model_fields:
         return name
     tables = {"learning": learner_settings} | {

@@ -1,32 +1,20 @@
 """`learn`, `seek` and `load`."""
 
-from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
-from ...agent.errors import BadInputError, LightseekerError
+from ...agent.errors import BadInputError
 from ...robot.controls import Controls
-from ..backends.connection import Connection
+from ..driving import Interrupted, drive
 from ..files import user_path
-from ..interrupts import stopped_by_signals
-from ..learners import LearnerChoice
+from ..learners import LearnerChoice, TaskChoice
 from ..live.watch import Watch, attachment
-from ..progress import Progress, say
 from ..report.run import write_run_report
 from ..runs.folder import LATEST, RunChoice, open_run
-from ..runs.plan import Plan, Request
+from ..runs.plan import Request
 from ..session.arguments import RobotChoice, SettingsChoice, make_request
-from ..session.carrying_out import Attachment, RunFailedError, carry_out
 from ..session.from_log import USABLE_SETTINGS, learn_from_log
 from .run import Run
-
-
-class Interrupted(KeyboardInterrupt):
-    """The robot has stopped, and `run` is saved."""
-
-    def __init__(self, run: Run) -> None:
-        super().__init__(f"The robot has stopped. The run is saved in {run.folder}.")
-        self.run = run
 
 
 def learn(
@@ -36,23 +24,24 @@ def learn(
     seed: int | None = None,
     out: str | Path | None = None,
     *,
+    task: TaskChoice | None = None,
     resume: RunChoice | None = None,
     from_log: RunChoice | None = None,
     settings: SettingsChoice = None,
     watch: bool | Watch = False,
     **changes: Any,
 ) -> Run:
-    """Learn to drive to the lamp, and return the saved run.
+    """Learn a task, and return the saved run.
 
-    By default the `default` learner takes 600 steps in the simulated room `curtained`. `resume`
-    goes on with a run, and `from_log` learns from a run's log with no robot. Any other keyword is
-    a setting, as in `alpha=0.3` or `wheel_speed=300`.
+    By default the `default` learner drives to the lamp for 600 steps, in the simulated room
+    `curtained`. `resume` goes on with a run, and `from_log` learns from a run's log with no robot.
+    Any other keyword is a setting, as in `alpha=0.3` or `wheel_speed=300`.
     """
     earlier = None if resume is None else open_run(resume)
     changes |= {"steps": steps, "seed": seed}
-    request = make_request("learn", settings, changes, earlier, robot, learner)
+    request = make_request("learn", settings, changes, earlier, robot, learner, task)
     if from_log is None:
-        return drive(request, out, watch)
+        return _drive(request, out, watch)
     unused = set(request.settings.given()) - USABLE_SETTINGS
     unused |= {
         name for name, value in (("resume", earlier), ("watch", watch), ("robot", robot)) if value
@@ -63,7 +52,7 @@ def learn(
         )
     source = open_run(from_log)
     source.announce(None)
-    run = learn_from_log(source, request.settings, user_path(out) if out else None, request.learner)
+    run = learn_from_log(source, request, user_path(out) if out else None)
     write_run_report(run)
     return Run.of(run)
 
@@ -76,49 +65,31 @@ def seek(
     out: str | Path | None = None,
     *,
     learner: LearnerChoice | None = None,
+    task: TaskChoice | None = None,
     settings: SettingsChoice = None,
     watch: bool | Watch = False,
     **changes: Any,
 ) -> Run:
     """Drive with a run's frozen weights, and return that drive as a run of its own."""
     changes |= {"steps": steps, "seed": seed}
-    return drive(make_request("seek", settings, changes, open_run(run), robot, learner), out, watch)
+    request = make_request("seek", settings, changes, open_run(run), robot, learner, task)
+    return _drive(request, out, watch)
 
 
-def load(run: RunChoice = LATEST, learner: LearnerChoice | None = None) -> Run:
-    """Open a saved run. If it was learned by your own code, give that as `learner` to use it."""
+def load(
+    run: RunChoice = LATEST, learner: LearnerChoice | None = None, task: TaskChoice | None = None
+) -> Run:
+    """Open a saved run. To use one that was learned with your own code, give that code again."""
     opened = Run.of(open_run(run))
-    opened.own_learner = learner or opened.own_learner
+    opened.own_learner, opened.own_task = learner or opened.own_learner, task or opened.own_task
     return opened
 
 
-def drive(request: Request, out: str | Path | None, watch: bool | Watch) -> Run:
-    controls = Controls()
-    attachments: list[Attachment] = [lambda plan, link: nullcontext(_progress(plan, link))]
-    if watch:
-        attachments.append(attachment(watch if isinstance(watch, Watch) else Watch(), controls))
-    if request.earlier:
-        request.earlier.announce(request.learner)
+def _drive(request: Request, out: str | Path | None, watch: bool | Watch) -> Run:
+    controls, page = Controls(), watch if isinstance(watch, Watch) else Watch()
+    attachments = [attachment(page, controls)] if watch else []
     try:
-        with stopped_by_signals(controls) as signals:
-            run = Run.of(carry_out(request, user_path(out) if out else None, controls, attachments))
-    except RunFailedError as failure:
-        with suppress(LightseekerError):  # the robot's failure is the one to show
-            write_run_report(open_run(failure.folder))
+        return Run.of(drive(request, user_path(out) if out else None, controls, attachments))
+    except Interrupted as interrupt:
+        interrupt.run = Run.of(interrupt.run)
         raise
-    finally:
-        if request.resumes:
-            with suppress(LightseekerError):
-                open_run(request.resumes)  # so that it shows what was added
-    write_run_report(run)
-    if signals:
-        raise Interrupted(run)
-    return run
-
-
-def _progress(plan: Plan, connection: Connection) -> Progress:
-    stretch = plan.stretch
-    if stretch.room:
-        say(f"Robot: simulated, in {stretch.room_name}")
-    arrivals = plan.resumes.arrivals if plan.resumes else 0
-    return Progress(stretch.first_step, stretch.last_step, connection.real_time, arrivals)

@@ -11,7 +11,7 @@ class Run(run.Run):
 
     @classmethod
     def of(cls, stored: run.Run) -> Self:
-        return cls(stored.folder, stored.record, stored.saved, stored.own_learner)
+        return cls(stored.folder, stored.record, stored.saved, stored.own_learner, stored.own_task)
 
     def _repr_html_(self) -> str:
         return run_page(self)

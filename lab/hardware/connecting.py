@@ -23,6 +23,7 @@ from .. import backends
 from ..backends.connection import Connection
 from ..backends.own_robot import OwnRobotConnection
 from ..files import validated
+from ..learners import find_task, task_name
 from ..progress import say
 from ..rooms import load_room
 from ..runs.plan import Request
@@ -32,7 +33,7 @@ from ..settings import Settings
 from . import discovery, saved_robots
 
 # A run's files never choose the robot or the code, and each command has its own length.
-NOT_CARRIED_ON = ("robot", "learner", "steps", "room", "calibration")
+NOT_CARRIED_ON = ("robot", "learner", "task", "steps", "room", "calibration")
 
 
 @contextmanager
@@ -78,7 +79,7 @@ def _caught_up(request: Request, run: Run, connection: Connection, stretch: Stre
     latest = connection.catch_up(run)
     if latest is run:
         return stretch
-    request.earlier = replace(latest, own_learner=run.own_learner)
+    request.earlier = replace(latest, own_learner=run.own_learner, own_task=run.own_task)
     brick = stretch.model_dump(include={"brick_name", "serial_number"})
     return first_stretch(request).model_copy(update=brick)
 
@@ -100,8 +101,12 @@ def first_stretch(request: Request) -> Stretch:
     settings = Settings().changed({k: v for k, v in carried.items() if k not in NOT_CARRIED_ON})
     settings = settings.changed(given.given())
     stretch = Stretch(mode=request.mode, settings=settings, given=settings.given())
+    task = request.choices()[1]
+    stretch.settings = settings.changed({"task": task_name(task)}).for_task(find_task(task))
     if request.own_robot:
-        stretch.settings = settings.changed({"robot": f"class {type(request.own_robot).__name__}"})
+        stretch.settings = stretch.settings.changed(
+            {"robot": f"class {type(request.own_robot).__name__}"}
+        )
     else:
         _choose_robot_and_room(stretch, request)
         stretch.settings = backends.with_step_time(stretch.settings)

@@ -1,7 +1,7 @@
 """What `settings.json` and `weights.json` hold."""
 
 from itertools import pairwise
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
@@ -14,6 +14,8 @@ from ...tasks import TASKS, Task, task_class
 from ..settings import Settings
 
 Mode = Literal["learn", "seek", "script"]
+# It begins with a hash of the code.
+CopyName = Annotated[str, Field(pattern=r"^[0-9a-f]{12}-[\w-]*(/[\w-]*)?\.py$")]
 
 
 class Part(BaseModel):
@@ -35,6 +37,19 @@ class Change(Part):
     lamp: tuple[float, float] | None = None  # where it was put
 
 
+class TaskWords(Part):
+    """What pages ask of a user's own task, kept as data so that they run none of its code."""
+
+    SENSOR_MODE: str
+    MEASURE: str
+    AIM: str
+    GOAL: tuple[str, str] | None
+    INPUT_HELP: dict[str, str]
+    REWARD_HELP: str
+    DOING: dict[str, str]
+    EVENTS: dict[str, str]
+
+
 class Stretch(Part):
     """The steps that one command added to a run, with everything that applied to them.
 
@@ -50,8 +65,10 @@ class Stretch(Part):
     given: dict[str, Any] = {}
     actions: tuple[tuple[str, tuple[float, float]], ...] = STANDARD_ACTIONS
     inputs: tuple[str, ...] = SENSOR_NAMES[3]
-    # The name of the copy of a student's learner in the run's folder. It begins with a hash.
-    code: str | None = Field(None, pattern=r"^[0-9a-f]{12}-[\w-]*\.py$")
+    # The copies of a user's own learner and task in the run's folder.
+    code: CopyName | None = None
+    task_code: CopyName | None = None
+    task_words: TaskWords | None = None
     brick_name: str = ""
     serial_number: str = ""
     direction_known: bool = False  # someone has said which way the motors turn
@@ -91,7 +108,9 @@ class Stretch(Part):
     def task_class(self) -> type[Task]:
         """Whose words and measure apply. A user's own task is never run from a stored run."""
         name = self.settings.task.lower()
-        return task_class(name) if name in TASKS else Task
+        if name in TASKS:
+            return task_class(name)
+        return type("OwnTask", (Task,), dict(self.task_words or {}))
 
     def spec(self) -> RobotSpec:
         return RobotSpec(len(self.settings.wiring.sensors), self.actions)

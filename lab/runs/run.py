@@ -14,7 +14,18 @@ from ...robot.config.wiring import Wiring
 from ...robot.record import POSE_COLUMNS, Columns
 from ...robot.run_folder import LOG_FILE, WEIGHTS_FILE, restore
 from ...sim.room import Room
-from ..learners import LearnerChoice, check_settings, code_of, find_learner, is_built_in, name_of
+from ...tasks import TASKS
+from ..learners import (
+    LearnerChoice,
+    TaskChoice,
+    check_settings,
+    code_of,
+    find_learner,
+    find_task,
+    is_built_in,
+    name_of,
+    task_name,
+)
 from ..progress import say
 from ..settings import Settings
 from .record import Change, RunRecord, SavedWeights, Stretch
@@ -28,12 +39,13 @@ class Run:
     folder: Path
     record: RunRecord
     saved: SavedWeights
-    # The student's learner that made this run in this program. Never read from the folder.
+    # The user's own code that made this run in this program. Never read from the folder.
     own_learner: LearnerChoice | None = field(default=None, compare=False)
+    own_task: TaskChoice | None = field(default=None, compare=False)
 
     def become(self, newer: "Run") -> None:
         """Take on what the folder holds now."""
-        self.__dict__ = vars(newer) | {"own_learner": self.own_learner}
+        self.__dict__ = vars(newer) | {"own_learner": self.own_learner, "own_task": self.own_task}
 
     @property
     def stretch(self) -> Stretch:
@@ -78,7 +90,14 @@ class Run:
 
     @property
     def arrivals(self) -> int:
-        return int((self.timeline["event"] == "arrived").sum())
+        """How often the task's goal was reached."""
+        goal = self.stretch.task_class().GOAL
+        return int((self.timeline["event"] == goal[0]).sum()) if goal else 0
+
+    @cached_property
+    def scores(self) -> NDArray[np.float64]:
+        """The task's score for each row of the log. NaN where there is none."""
+        return self.read_log(("score",))["score"]
 
     def read_log(
         self, names: Sequence[str] | None = None, keep: Iterable[object] | None = None
@@ -113,61 +132,90 @@ class Run:
         starts = [stretch.first_step for stretch in self.record.stretches]
         return np.searchsorted(starts, steps) - 1
 
-    def learner(
-        self, choice: LearnerChoice | None = None, learning: dict[str, float] | None = None
-    ) -> Learner:
-        """The learner as it was saved. A student's code is run only if `choice` gives it."""
-        made_with, choice = self.saved.learner, choice or self.own_learner
+    def learner_choice(self, named: LearnerChoice | None = None) -> LearnerChoice:
+        made_with, choice = self.saved.learner, named or self.own_learner
         if not is_built_in(made_with) and (choice is None or is_built_in(name_of(choice))):
-            raise BadInputError(
-                f"{self.folder} was learned by the code in {made_with!r}. Opening a run never "
-                f"runs code, so if you trust it, name it with --learner.{self._copy_hint()}"
-            )
+            raise self._untrusted("learner", made_with, self.stretch.code)
         if choice and is_built_in(made_with) and name_of(choice).lower() != made_with.lower():
             raise BadInputError(
                 f"{self.folder} holds the weights of {made_with!r}, not {name_of(choice)!r}. Leave "
                 "out --learner, or train another learner on its log with `learn --from`."
             )
-        kind, spec = find_learner(choice or made_with), self.stretch.spec()
+        return choice or made_with
+
+    def task_choice(self, named: TaskChoice | None = None) -> TaskChoice:
+        if not (named or self.own_task or self.settings.task.lower() in TASKS):
+            raise self._untrusted("task", self.settings.task, self.stretch.task_code)
+        return named or self.own_task or self.settings.task
+
+    def _untrusted(self, part: str, name: str, copy: str | None) -> BadInputError:
+        return BadInputError(
+            f"{self.folder} was learned with the code in {name!r}. Opening a run never runs "
+            f"code, so if you trust it, name it with --{part}.{self._copy_hint(copy)}"
+        )
+
+    def learner(
+        self,
+        choice: LearnerChoice | None = None,
+        learning: dict[str, float] | None = None,
+        task: TaskChoice | None = None,
+    ) -> Learner:
+        """The learner as it was saved. A user's own code is run only if it is given."""
+        choice, task = self.learner_choice(choice), self.task_choice(task)
+        kind, sensors = find_learner(choice, find_task(task)), self.stretch.spec().sensor_count
         check_settings(kind, learning or {})
-        # An edited file may have dropped a setting.
+        # An edited file, or a later release, may have dropped a setting.
         own = {
             name: value for name, value in self.settings.learning.items() if name in kind.SETTINGS
         }
-        learner = kind(self.settings.seed, sensors=spec.sensor_count, **own | (learning or {}))
+        learner = kind(self.settings.seed, sensors=sensors, **own | (learning or {}))
+        if self.is_other_task(task) and tuple(learner.input_names) != self.stretch.inputs:
+            raise BadInputError(
+                f"{self.folder} holds weights for the task {self.settings.task!r}, and "
+                f"{task_name(task)!r} has other inputs. Leave out --task, or start a new run."
+            )
         try:
             restore(learner, self.saved.model_dump())
         except BadInputError as error:
-            edited = "" if choice is None else self.code_difference(choice)
+            edited = self.code_difference(choice, task)
             raise BadInputError(
                 f"{self.folder / WEIGHTS_FILE}: {error} {edited}".strip()
             ) from error
         return learner
 
-    def code_difference(self, choice: LearnerChoice) -> str:
+    def is_other_task(self, task: TaskChoice) -> bool:
+        """A user's own task may have been edited or renamed, and is still the same."""
+        names = {self.settings.task.lower(), task_name(task).lower()}
+        return len(names) == 2 and bool(names & TASKS.keys())
+
+    def code_difference(self, learner: LearnerChoice | None, task: TaskChoice | None = None) -> str:
         """A message if this is not the code that the run was learned with, or else nothing."""
-        code, kept = code_of(choice), self.stretch.code
-        if not (code and kept) or kept.startswith(code.digest):
-            return ""
-        return (
-            f"{name_of(choice)} differs from the code that learned {self.folder}, so the saved "
-            f"weights may not suit it.{self._copy_hint()}"
+        pairs = (learner, self.stretch.code), (task, self.stretch.task_code)
+        return " ".join(
+            f"{code.stem} differs from the code that learned {self.folder}, so the saved "
+            f"weights may not suit it.{self._copy_hint(kept)}"
+            for choice, kept in pairs
+            if choice and kept and (code := code_of(choice)) and not kept.startswith(code.digest)
         )
 
-    def announce(self, choice: LearnerChoice | None) -> None:
-        """Say which run a command uses, and whether its learner has been edited since."""
+    def announce(self, learner: LearnerChoice | None, task: TaskChoice | None = None) -> None:
+        """Say which run a command uses, and whether its code has been edited since."""
         say(f"Run: {self.folder}")
-        if choice and (difference := self.code_difference(choice)):
+        if difference := self.code_difference(learner, task):
             say(difference)
 
-    def _copy_hint(self) -> str:
-        kept = self.stretch.code
+    def _copy_hint(self, kept: str | None) -> str:
         return f" The run keeps a copy: {self.folder / CODE_FOLDER / kept}" if kept else ""
 
     def summary(self) -> str:
-        seconds = self.timeline["time"].max(initial=0.0)
-        times = "once" if self.arrivals == 1 else f"{self.arrivals} times"
-        text = f"{self.saved.steps} steps, {seconds:.0f} s of robot time, reached the lamp {times}."
+        seconds, task = self.timeline["time"].max(initial=0.0), self.stretch.task_class()
+        text = f"{self.saved.steps} steps, {seconds:.0f} s of robot time"
+        if task.GOAL:
+            times = "once" if self.arrivals == 1 else f"{self.arrivals} times"
+            text += f", {task.EVENTS.get(task.GOAL[0], task.GOAL[0])} {times}"
+        elif np.isfinite(self.scores).any():
+            text += f", mean score {np.nanmean(self.scores):.3g}"
+        text += "."
         if self.record.stretches[0].from_log:
             text += " It learned from the log of another run, which did that driving."
         return " ".join([text, *self._world_changes()])

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from ...agent.errors import BadInputError
+from ...robot.config.table import plain_key
 from ...robot.interface import Robot
 from ..files import read_toml, user_path
-from ..learners import LearnerChoice, find_learner, name_of
+from ..learners import LearnerChoice, TaskChoice, name_of, task_name
 from ..runs.plan import Request
 from ..runs.record import Mode
 from ..runs.run import Run
@@ -26,36 +27,48 @@ def make_request(
     earlier: Run | None = None,
     robot: RobotChoice | None = None,
     learner: LearnerChoice | None = None,
+    task: TaskChoice | None = None,
 ) -> Request:
     """`changes` come last. Those that are None are left out."""
     if not (robot is None or isinstance(robot, str | Robot)):
         raise BadInputError(
             f'A robot is text such as "usb", or an instance of your Robot, not {robot!r:.80}.'
         )
+    task = task or changes.get("task")
     named = {
         "robot": robot if isinstance(robot, str) else None,
         "learner": learner and name_of(learner),
+        "task": task and task_name(task),
     }
     last = {name: value for name, value in {**changes, **named}.items() if value is not None}
     several = isinstance(settings, Sequence) and not isinstance(settings, str)
-    given = Settings()
-    for source in (*(settings if several else [settings]), last):  # type: ignore[misc]
+    sources = [*(settings if several else [settings]), last]  # type: ignore[misc]
+    tables = [(_table_of(source), source) for source in sources if source is not None]
+    # The learner and the task come first, since they tell what a setting's short name means.
+    code = Settings()
+    for table, _ in tables:
+        code = code.changed(
+            {key: table[key] for key in table if plain_key(key) in ("learner", "task")}
+        )
+    learner, task = learner or code.given().get("learner"), task or code.given().get("task")
+    own_robot = robot if isinstance(robot, Robot) else None
+    request = Request(mode, Settings(), learner, earlier, own_robot, task)
+    for table, source in tables:
         if isinstance(source, Mapping):
-            choice = learner or source.get("learner") or given.given().get("learner")
-            given = given.changed(_with_full_names(source, choice, earlier))
-        elif source is not None:
-            given = given.changed(read_toml(user_path(source)), source)
-    choice = learner or given.given().get("learner")
-    return Request(mode, given, choice, earlier, robot if isinstance(robot, Robot) else None)
+            request.settings = request.settings.changed(_with_full_names(table, request))
+        else:
+            request.settings = request.settings.changed(table, source)
+    return request
 
 
-def _with_full_names(
-    changes: Mapping[str, Any], learner: LearnerChoice | None, earlier: Run | None
-) -> dict[str, Any]:
+def _table_of(source: str | Path | Mapping[str, Any]) -> Mapping[str, Any]:
+    return source if isinstance(source, Mapping) else read_toml(user_path(source))
+
+
+def _with_full_names(changes: Mapping[str, Any], request: Request) -> dict[str, Any]:
     if all("." in name or name in Settings.model_fields for name in changes):
         return dict(changes)
-    own = find_learner(learner or "default").SETTINGS if learner or not earlier else None
-    names = own or (earlier.settings.learning if earlier else {})
+    names = request.learner_class().SETTINGS
     full: dict[str, Any] = {}
     for name, value in changes.items():
         if full.setdefault(full_name(name, names), value) != value:

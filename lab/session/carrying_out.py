@@ -8,13 +8,14 @@ from pathlib import Path
 
 from ...agent import LightseekerError
 from ...agent.errors import BadInputError
-from ...agent.unsaved import global_chance
+from ...agent.own.chance import global_chance
 from ...robot.controls import Controls
 from ...robot.run_folder import LOG_FILE, RunWriter
 from ...robot.watcher import Watcher
 from ..backends.connection import Connection
 from ..hardware.connecting import connected
-from ..learners import LearnerChoice, check_settings, find_learner
+from ..hardware.direction import confirm_direction
+from ..learners import check_settings
 from ..runs import archive
 from ..runs.folder import LOCK_FILE, add_to_history, locked, new_folder, open_run
 from ..runs.log_rows import ready_to_append
@@ -23,6 +24,7 @@ from ..runs.record import RunRecord, Stretch
 from ..runs.run import Run
 from ..settings import MOST_STEPS
 from .recorder import Recorder, SceneRecorder, record_failure
+from .scorer import Scorer, is_scored
 
 # Given the plan and the open connection, a watcher for as long as the run lasts.
 Attachment = Callable[[Plan, Connection], AbstractContextManager[Watcher]]
@@ -68,8 +70,12 @@ def carry_out(
                 connection.scene = recorder = SceneRecorder(folder, plan, connection.scene)
             # The attachments end after the last save, so that they can tell how it went.
             attached = [stack.enter_context(attach(plan, connection)) for attach in attachments]
+            ask = next((one.ask for one in attached if hasattr(one, "ask")), None)
+            confirm_direction(connection, stretch, controls, ask)
             writer = stack.enter_context(RunWriter(str(folder), stretch.columns()))
-            connection.run(plan, controls, [recorder, writer, *attached])
+            scorers = [Scorer(plan, [recorder, *attached])] if is_scored(plan) else []
+            connection.run(plan, controls, [recorder, *scorers, writer, *attached])
+            recorder.write()  # with the last warnings
     except (LightseekerError, KeyboardInterrupt) as error:
         if not (recorder and recorder.started):
             if remove_if_unused:
@@ -78,7 +84,7 @@ def carry_out(
             record_failure(folder, plan, error)
             raise RunFailedError(error, folder) from error
         raise
-    return replace(open_run(folder), own_learner=_choice(request))
+    return request.open_result(folder)
 
 
 def detach(request: Request) -> str:
@@ -87,22 +93,19 @@ def detach(request: Request) -> str:
         return connection.detach(_plan(request, stretch, branch=False))
 
 
-def _choice(request: Request) -> LearnerChoice | None:
-    """None for the built-in learner of the earlier run."""
-    if request.earlier:
-        return request.learner or request.earlier.own_learner
-    return request.learner or request.settings.learner
-
-
 def _check_learner(request: Request) -> None:
     """Before connecting, which can take long."""
-    earlier, choice = request.earlier, _choice(request)
     if (run := request.resumes) and run.stretch.mode != "learn":
         raise BadInputError(f"{run.folder} is not a learning run, so it cannot be resumed.")
-    if earlier:
-        earlier.learner(choice, request.settings.learning)
+    if run and request.task and run.is_other_task(request.task):
+        raise BadInputError(
+            f"{run.folder} learns the task {run.settings.task!r}. Leave out --task, start a new "
+            "run, or learn another task from its log with `learn --from`."
+        )
+    if request.earlier:
+        request.make_learner(request.settings)
     else:
-        check_settings(find_learner(choice or ""), request.settings.learning)
+        check_settings(request.learner_class(), request.settings.learning)
 
 
 def _reopened(run: Run, folder: Path) -> Run:
@@ -114,20 +117,12 @@ def _reopened(run: Run, folder: Path) -> Run:
         shutil.copytree(
             run.folder, folder, ignore=left_out, dirs_exist_ok=True, copy_function=shutil.copyfile
         )
-    return replace(open_run(folder), own_learner=run.own_learner)
+    return replace(open_run(folder), own_learner=run.own_learner, own_task=run.own_task)
 
 
 def _plan(request: Request, stretch: Stretch, branch: bool) -> Plan:
-    earlier, choice = request.earlier, _choice(request)
     resumes = request.resumes
-    if earlier:
-        learner = earlier.learner(choice, request.settings.learning)
-        choice = choice or earlier.saved.learner
-    else:
-        settings, choice = stretch.settings, choice or ""
-        sensors = len(settings.wiring.sensors)
-        learner = find_learner(choice)(settings.seed, sensors=sensors, **settings.learning)
-    plan = new_plan(stretch, learner, choice)
+    plan = new_plan(stretch, request.make_learner(stretch.settings), *request.choices())
     if resumes is None:
         return plan
     _go_on_from(stretch, resumes)

@@ -16,10 +16,11 @@ from ..runs.run import CODE_FOLDER
 
 
 def write_record(folder: Path, plan: Plan) -> None:
-    if plan.code:
-        (folder / CODE_FOLDER).mkdir(exist_ok=True)
-        copy = folder / CODE_FOLDER / plan.code.file_name
-        write_atomically(str(copy), plan.code.text.encode(errors="replace"))
+    for code in filter(None, (plan.code, plan.task_code)):
+        for name, text in code.files().items():
+            copy = folder / CODE_FOLDER / name
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(str(copy), text.encode(errors="replace"))
     write_json(str(folder / SETTINGS_FILE), plan.record.plain())
 
 
@@ -38,12 +39,17 @@ class Recorder(Watcher):
         self._outdated = True
 
     def on_start(self, devices: dict[str, str]) -> None:
-        self._write()
+        self.write()
 
     def on_save(self, saved: dict[str, Any]) -> None:
-        self._write()
+        self.write()
 
-    def _write(self) -> None:
+    def on_warning(self, message: str) -> None:
+        if message not in self._plan.stretch.warnings:
+            self._plan.stretch.warnings.append(message)
+            self._outdated = True
+
+    def write(self) -> None:
         if self._outdated:
             write_record(self._folder, self._plan)
             self.started, self._outdated = True, False

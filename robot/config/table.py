@@ -7,11 +7,15 @@ from pydantic import BaseModel, ConfigDict, model_validator
 from ...agent.errors import unknown
 
 
+def plain_key(key: object) -> str:
+    """As the code spells it: `Step-Seconds` becomes `step_seconds`."""
+    return str(key).strip().lower().replace("-", "_").replace(" ", "_")
+
+
 def plain_keys(table: dict[Any, Any]) -> dict[str, Any]:
-    """Keys as the code spells them: `Step-Seconds` becomes `step_seconds`."""
     plain: dict[str, Any] = {}
     for key, value in table.items():
-        name = str(key).strip().lower().replace("-", "_").replace(" ", "_")
+        name = plain_key(key)
         if name in plain:
             raise ValueError(f"{name!r} is given twice. Remove one.")
         plain[name] = value

@@ -5,9 +5,9 @@ from lightseeker.agent.textbook import TextbookLearner
 from lightseeker.lab.runs.folder import open_run
 from lightseeker.lab.runs.step_log import stack
 from lightseeker.lab.session.from_log import learn_from_log
-from lightseeker.lab.settings import Settings
 from lightseeker.robot.record import POSE_COLUMNS
 from support import runs
+from support.runs import request
 
 
 def recorded(**settings):
@@ -17,7 +17,7 @@ def recorded(**settings):
 @pytest.mark.parametrize("learner", ["textbook", "default"])
 def test_the_same_learner_gets_the_same_weights_from_its_own_log(learner):
     source = recorded(learner=learner, seed=3)
-    again = learn_from_log(source, Settings(learner=learner, seed=3), None)
+    again = learn_from_log(source, request(learner=learner, seed=3), None)
     assert "back off" in source.log["phase"]
     assert np.array(again.saved.weights) == pytest.approx(np.array(source.saved.weights))
 
@@ -53,12 +53,12 @@ def test_nothing_is_linked_across_a_gap_a_manoeuvre_a_pause_or_a_fault(monkeypat
     calls = []
     monkeypatch.setattr(TextbookLearner, "learn", lambda *_: calls.append("L"))
     monkeypatch.setattr(TextbookLearner, "restart", lambda *_: calls.append("|"))
-    learn_from_log(open_run(source.folder), Settings(learner="textbook"), None)
+    learn_from_log(open_run(source.folder), request(learner="textbook"), None)
     assert "".join(calls) == "|LL|LL|LL|LL|L"
 
 
 def test_steps_takes_the_start_of_the_log():
-    run = learn_from_log(recorded(steps=50), Settings(steps=20), None)
+    run = learn_from_log(recorded(steps=50), request(steps=20), None)
     assert len(run.log["step"]) == run.saved.steps == run.settings.steps == 20
 
 
