@@ -118,6 +118,12 @@ def _from_file(name: str, load: Callable[[OwnFile], Kind], what: str, ours: Iter
     return cast(Kind, kind)
 
 
+def templates() -> dict[str, str]:
+    """The text of each file that a student can start from, by its usual name."""
+    folder = Path(__file__).parent
+    return {path.stem: path.read_text("utf-8") for path in sorted(folder.glob("*.py.txt"))}
+
+
 def check_settings(kind: type[Learner], learning: dict[str, float]) -> None:
     """Refuse a bad value. For a setting of other learners, say which have it."""
     for name in sorted(learning.keys() - kind.SETTINGS.keys()):

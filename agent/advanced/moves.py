@@ -10,10 +10,11 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ...tasks import Setting
+from ...tasks import Setting, Task
 from ..base import Learner, Update
 from ..errors import BadInputError
 from ..linear import best
+from ..own.code import replaced
 from ..spec import RobotSpec
 from . import senses
 from .network import Adam, Floats, Network
@@ -43,6 +44,15 @@ class MoveLearner(Learner):
         self._start: Reading = ()
         self._action = 0
         self._held = 0
+
+    @classmethod
+    def for_task(cls, task: type[Task]) -> type[Learner]:
+        if task.SENSOR_MODE != "ambient" or "reward" in replaced(task):
+            raise BadInputError(
+                "The network learners have inputs and a reward of their own, so they learn only "
+                "to seek light. For this task, use --learner default or textbook."
+            )
+        return super().for_task(task)
 
     @abstractmethod
     def judge(self, network: Network, reading: Reading) -> Floats:

@@ -96,7 +96,9 @@ class _Program:
         if not found:
             raise BadInputError(
                 "{} holds no {}: no subclass of {}. To get a file to start from, run: "
-                "lightseeker template".format(path, what, base.__name__)
+                "lightseeker template{}".format(
+                    path, what, base.__name__, " --task" * (what == "task")
+                )
             )
         if len(found) > 1:
             listed = ", ".join("{1} (line {0})".format(*entry) for entry in found)

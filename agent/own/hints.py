@@ -17,16 +17,18 @@ MEANINGS = ("action", "reward")
 
 def check_arguments(code: "OwnCode", parts: "Sequence[str]") -> None:
     """Courses write reward(self, state, action). That would run, with a reading as its action."""
-    for part in replaced(code.kind).intersection(parts):
-        theirs, ours = _arguments(code.kind, part), _arguments(our_parent(code.kind), part)
-        misplaced = [name for name, our in zip(theirs, ours) if name in MEANINGS and name != our]
-        if misplaced:
-            rule = "`{}` would be given something else. Write def {}({}):"
-            raise code.mistake(part, rule.format(misplaced[0], part, ", ".join(ours)))
+    for part in sorted(replaced(code.kind).intersection(parts)):
+        theirs, ours = (getattr(kind, part) for kind in (code.kind, our_parent(code.kind)))
+        given, names = _arguments(ours), _arguments(theirs)
+        is_misplaced = any(name in MEANINGS and name != our for name, our in zip(names, given))
+        needs_more = len(names) - len(getattr(theirs, "__defaults__", None) or ()) > len(given)
+        if is_misplaced or needs_more or (part, *names[1:]) == ("reward", "s", "a"):
+            rule = "other things are passed than it expects. Write def {}({}):"
+            raise code.mistake(part, rule.format(part, ", ".join(given)))
 
 
-def _arguments(kind: type, method: str) -> "tuple[str, ...]":
-    code = getattr(getattr(kind, method), "__code__", None)
+def _arguments(method: object) -> "tuple[str, ...]":
+    code = getattr(method, "__code__", None)
     return code.co_varnames[: code.co_argcount] if code else ()
 
 
