@@ -3,7 +3,7 @@
 from collections import deque
 
 from ..agent.errors import BadInputError, unknown
-from ..agent.time_limit import WATCHDOG
+from ..agent.own.time_limit import WATCHDOG
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -47,6 +47,8 @@ class Task:
     LEARNING = {"span": 1, "delay": 0, "gamma": 0.8}  # type: ClassVar[dict[str, float]]
     # The task's own numbers, which `--set` can change. Their values are in `self.settings`.
     SETTINGS = {}  # type: ClassVar[dict[str, Setting]]
+    # What a simulated room needs for this task, as keys of a room file.
+    ROOM = {}  # type: ClassVar[dict[str, Any]]
     # How frozen weights are scored in the simulator.
     MEASURE = "mean score"
 
