@@ -92,7 +92,7 @@ def _learner_class(stretch: "dict[str, Any]") -> "type[Learner]":
 
 
 def _task_class(stretch: "dict[str, Any]") -> "type[Task]":
-    if not stretch.get("task_code"):
+    if not stretch["task_code"]:
         return task_class(stretch["settings"]["task"].lower())
     from ...agent.own.files import OwnFile
     from ...agent.own.task import load_task

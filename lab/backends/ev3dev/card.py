@@ -79,23 +79,36 @@ class CardStretch:
                 rows[columns.step(row).number] = row
         return rows
 
-    def learner_files(self) -> dict[str, bytes]:
-        """The students' learners that the record names and the card has, by those names."""
-        wanted = {stretch.code for stretch in self.record.stretches} if self.record else set()
-        hashes = " ".join(sorted(code.partition("-")[0] for code in wanted if code))
-        folders = transfer.download(self.shell, hashes, OWN) if hashes else {}
-        found = {
-            f"{digest}-{name}": content
-            for digest, files in folders.items()
-            for name, content in files.items()
-            if Code("", content.decode(errors="replace")).digest == digest  # not cut short
+    def own_files(self) -> dict[str, str]:
+        """The students' files that the record names and the card has whole, as a run keeps them."""
+        assert self.record
+        names = {
+            name for one in self.record.stretches for name in (one.code, one.task_code) if name
         }
-        return {code: content for code, content in found.items() if code in wanted}
+        hashes = " ".join(sorted({name.partition("-")[0] for name in names}))
+        folders = transfer.download(self.shell, hashes, OWN) if hashes else {}
+        found = {}
+        for name in names:
+            digest, _, path = name.partition("-")
+            code = _code(path, folders.get(digest, {}))
+            found |= code.files() if code.file_name == name else {}  # else it was cut short
+        return found
 
     def _weights(self, names: list[str]) -> Iterator[SavedWeights]:
         for name in names:
             with suppress(*DAMAGE):
                 yield saved_from(dict(json.loads(self.files[name])), name)
+
+
+def _code(path: str, files: dict[str, bytes]) -> Code:
+    """The file at this path, and any that share a folder of its own with it."""
+    stem = path.partition("/")[0].removesuffix(".py")
+    beside = tuple(
+        (match[1], files[name].decode(errors="replace"))
+        for name in sorted(files.keys() - {path})
+        if "/" in path and (match := re.fullmatch(rf"{stem}/(\w[\w/]*\.py)", name))
+    )
+    return Code(stem, files.get(path, b"").decode(errors="replace"), beside)
 
 
 def stretches_on_card(shell: Shell, pattern: str = "*") -> list[CardStretch]:

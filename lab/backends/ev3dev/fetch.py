@@ -112,10 +112,8 @@ def _new_run(part: CardStretch, relative: Match | None) -> Run:
     if relative is None:
         return _write(part, folder, part.record.stretches, part.rows.values(), [], -1)
     run, last = relative.run, relative.shared_steps
-    for code in {stretch.code for stretch in relative.stretches if stretch.code}:
-        if (run.folder / CODE_FOLDER / code).is_file():
-            (folder / CODE_FOLDER).mkdir(exist_ok=True)
-            shutil.copyfile(run.folder / CODE_FOLDER / code, folder / CODE_FOLDER / code)
+    if (run.folder / CODE_FOLDER).is_dir():
+        shutil.copytree(run.folder / CODE_FOLDER, folder / CODE_FOLDER)
     logged = read_rows(run.folder / LOG_FILE, run.columns)
     shared = takewhile(lambda row: run.columns.step(row).number <= last, logged)
     forgotten = [saved for saved in _forgotten_in(run.folder) if saved.steps < last]
@@ -132,9 +130,10 @@ def _write(
 ) -> Run:
     assert part.record
     assert part.saved
-    for name, content in part.learner_files().items():
-        (folder / CODE_FOLDER).mkdir(exist_ok=True)
-        write_atomically(str(folder / CODE_FOLDER / name), content)
+    for name, text in part.own_files().items():
+        path = folder / CODE_FOLDER / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(str(path), text.encode())
     last = stretches[-1].model_copy(update={"failure": part.ending or stretches[-1].failure})
     record = RunRecord(id=part.record.id, stretches=[*stretches[:-1], last])
     write_json(str(folder / SETTINGS_FILE), record.plain())

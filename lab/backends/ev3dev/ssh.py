@@ -93,21 +93,28 @@ class SshConnection(Connection):
         return fetch.fetch(self._shell())
 
     def _deploy_plan(self, plan: Plan, tell: Callable[[str], None]) -> None:
-        stretch, learner, code = plan.stretch, plan.learner, plan.code
-        if obstacle := compatibility.obstacle(stretch.settings.learner, code):
+        stretch, learner = plan.stretch, plan.learner
+        if obstacle := compatibility.obstacle(stretch.settings.learner, plan.code) or (
+            plan.task_code and compatibility.obstacle(stretch.settings.task, plan.task_code)
+        ):
             raise UnfitLearnerError(obstacle)
         saved = None
         if learner.state() != learner.untrained().state():
             saved = snapshot(stretch.settings.learner, learner, stretch.first_step)
         order = {"record": plan.record.plain(), "saved": saved, "countdown": COUNTDOWN}
-        self._deploy(order, {own_file(code.file_name): code.text.encode()} if code else {}, tell)
+        own_files = {
+            own_file(name): text.encode()
+            for code in filter(None, (plan.code, plan.task_code))
+            for name, text in code.files().items()
+        }
+        self._deploy(order, own_files, tell)
 
     def _deploy(
-        self, order: dict[str, Any], learner_files: dict[str, bytes], tell: Callable[[str], None]
+        self, order: dict[str, Any], own_files: dict[str, bytes], tell: Callable[[str], None]
     ) -> None:
         shell = self._shell()
         launcher.check_is_idle(shell)
-        files = learner_files | card.migrated_files(shell)
+        files = own_files | card.migrated_files(shell)
         copied = transfer.deploy(shell, files | {ORDER_FILE: json.dumps(order).encode()})
         count = sum(not name.endswith(".json") for name in copied)
         news = f"Copied {count} of the program's files. " if count else ""

@@ -74,6 +74,22 @@ def test_another_computer_gets_the_stretches_the_code_and_what_was_forgotten(
     assert sum("forgotten" in name.name for name in here) == len(names) - 3 == 1
 
 
+def test_a_task_of_ones_own_runs_on_the_brick_and_comes_home(brick, on, detached):
+    Path("mine.py").write_text(
+        "import sys\nfrom lightseeker.tasks import Task\n"
+        "class Mine(Task):\n"
+        "    def reward(self, step):\n"
+        "        return sys.version_info[1]\n"
+    )
+    detached("--task", "mine.py", "--steps", 3)
+    assert brick.from_menu("learn.sh").stderr == ""
+    for run in map(open_run, on("fetch").data["runs"]):
+        assert list(run.log["reward"]) == [5] * 3
+        assert (run.folder / "code" / run.stretch.task_code).read_text() == Path(
+            "mine.py"
+        ).read_text()
+
+
 def test_a_run_made_with_out_is_completed_where_it_is_and_becomes_the_latest(
     brick, on, detached, monkeypatch
 ):
