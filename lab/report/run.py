@@ -95,8 +95,8 @@ def _signals(run: Run, summary: Summary, terms: dict[str, str]) -> Section:
     if np.isfinite(log[run.columns.reading[0]]).any():
         axes = charts.time_chart([summary], "reading", "Readings")
         for name, ink in zip(run.columns.reading, (3, 0, 4), strict=False):
-            style = {"color": COLOURS[ink], "linewidth": 0.9, "label": f"{name} sensor"}
-            charts.draw_line(axes, log["time"], log[name], **style)
+            label = f"{name} sensor"
+            charts.draw_line(axes, log["time"], log[name], color=COLOURS[ink], lw=0.9, label=label)
         if log["step"][0] > 1:
             axes.set(title=f"Readings in the last {PATH_STEPS} steps", xlim=log["time"][[0, -1]])
         figures.append(axes.figure)

@@ -50,7 +50,7 @@ def summary_of(run: Run, name: str = "") -> Summary:
     timer, marks = timed_trips(run.record, timeline), all_marks(run.record, logged_marks(timeline))
     goal = run.stretch.task_class().GOAL
     curves = {} if run.stretch.from_log else _progress_curves(run, timer)
-    errors = abs(timeline["target"] - timeline["prediction"])
+    errors = np.abs(timeline["target"] - timeline["prediction"])
     curves["reward"] = _running_mean(timeline["time"], timeline["reward"])
     curves["surprise"] = _running_mean(timeline["time"], errors)
     chooses = len(timeline["step"]) and run.stretch.mode != "script" and verdict.kind != "diverged"
