@@ -1,5 +1,6 @@
 """Several runs in one table and one page. No run's code is ever executed."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -19,6 +20,7 @@ from .verdict import best_of
 from .words import NOT_SET, differences, in_seconds, learner_name, shown_settings
 
 TITLE = "Lightseeker comparison"
+OUR_NAME = re.compile(r"runs|\d+-(learn|seek)")
 
 
 class Row(TypedDict):
@@ -62,10 +64,11 @@ def compare(runs: Iterable[RunChoice], out: str | Path | None = None) -> Compari
     """
     if isinstance(runs, str) or not isinstance(runs, Iterable):
         raise BadInputError("Give the runs as a list, as in compare([run, other]).")
-    opened = [open_run(choice) for choice in runs]
+    choices = list(runs)
+    opened = [open_run(choice) for choice in choices]
     if not opened:
         raise BadInputError("Name the runs to compare, as in: lightseeker compare 1 2")
-    names = _names(opened)
+    names = _names(choices, opened)
     summaries, rows = zip(*map(_summed_up, names, opened), strict=True)
     result = _result(opened, summaries)
     # Rooms with one name and seed may still differ, and then their keys are shown too.
@@ -155,15 +158,20 @@ def _sections(
     return [section for section in sections if section.shows_data()]
 
 
-def _names(runs: Sequence[Run]) -> list[str]:
-    """Each folder's name, with as many of its parents as it takes to tell the runs apart."""
-    folders = [run.folder.resolve() for run in runs]
-    for depth in range(1, 4):
-        # The parents of an unpacked zip are only temporary folders.
-        names = ["/".join(one.parts[-1 if one.suffix == ".zip" else -depth :]) for one in folders]
-        if len(set(names)) == len(names):
-            return names
-    return [f"{folder.name} ({number})" for number, folder in enumerate(folders, 1)]
+def _names(choices: Sequence[RunChoice], runs: Sequence[Run]) -> list[str]:
+    """The last part of each path that a person chose, as "anna" of anna/001-learn.zip."""
+    paths = []
+    for choice, run in zip(choices, runs, strict=True):
+        is_zip = str(choice).lower().endswith(".zip")
+        path = (user_path(str(choice)).with_suffix("") if is_zip else run.folder).resolve()
+        inside = Path.cwd() in path.parents
+        paths.append((path.relative_to(Path.cwd()) if inside else path).parts)
+    shared = set(paths[0]).intersection(*paths) if len(paths) > 1 else set()
+    own = [[p for p in parts if p not in shared and not OUR_NAME.fullmatch(p)] for parts in paths]
+    names = [(chosen or parts)[-1] for chosen, parts in zip(own, paths, strict=True)]
+    longer = ["/".join(dict.fromkeys([*a[-2:], b[-1]])) for a, b in zip(own, paths, strict=True)]
+    names = [a if names.count(a) == 1 else b for a, b in zip(names, longer, strict=True)]
+    return [f"{a} ({n})" if names.count(a) > 1 else a for n, a in enumerate(names, 1)]
 
 
 def _page_path(out: str | Path | None) -> Path:

@@ -58,6 +58,8 @@ def _lead(run: Run, summary: Summary) -> Iterator[str]:
         f"{driver} drove {robots} for {duration(run)}, with seed {run.settings.seed}. "
         f"Its task, {shown_settings(stretch)['task']}, was to {stretch.task_class().AIM}."
     )
+    warnings = dict.fromkeys(text for one in run.record.stretches for text in one.warnings)
+    yield from (f"Warning: {text}" for text in warnings if text not in summary.verdict.sentence)
     if sentences := dict.fromkeys(mark.sentence for mark in summary.marks):
         yield " ".join(list(sentences)[-5:])
 

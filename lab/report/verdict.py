@@ -1,29 +1,40 @@
 """The one verdict on a run. It follows from what happened in the run, and simulates nothing."""
 
 from collections.abc import Mapping, Sequence
-from statistics import fmean, pstdev
+from statistics import fmean, median, pstdev, variance
 from typing import NamedTuple
 
 import numpy as np
 
+from ...robot.record import POSE_COLUMNS
 from ...sim.world import Floats
 from ..runs.record import Stretch
 from ..runs.run import Run
-from .history import stays_of
-from .trips import TripTimer, timed_trips
+from ..runs.step_log import stack
+from .history import Stay, stays_of
+from .trips import timed_trips
 from .words import in_seconds, learns, robot_in_words, times
 
-# Two times differ clearly if one is at most this share of the other.
-CLEARLY_SHORTER = 0.7
 # Less driving than this, or fewer trips, prove nothing either way.
 ENOUGH_SECONDS, ENOUGH_TRIPS = 20, 3
+# A trip is clearly shorter than another if it takes at most this share of the time.
+CLEARLY_SHORTER = 0.7
+# One run is clearly ahead of another by this many standard errors, and this share of its result.
+CLEAR_ERRORS, CLEAR_SHARE = 2.5, 0.15
+TRUE_ARRIVAL = 0.5  # metres
+# Neighbouring steps are alike, so a run's scores count as only this many samples.
 PARTS = 18
 # Predictions this many times larger than any reward have diverged.
 DIVERGED = 1e4
+CHANGES = {
+    "better": "got better",
+    "worse": "got worse",
+    "no clear change": "did not clearly change",
+}
 
 
 class Verdict(NamedTuple):
-    # "better", "worse", "steady", "too early", "never arrived", "stopped arriving",
+    # "better", "worse", "no clear change", "too early", "never arrived", "stopped arriving",
     # "not learning", "failed", "diverged" or "did not drive".
     kind: str
     sentence: str
@@ -46,13 +57,7 @@ def verdict_of(run: Run) -> Verdict:
     if stretch.from_log:
         sentence = f"It learned from the log of another run, {duration(run)}, and drove nothing."
         return Verdict("did not drive", sentence)
-    task = stretch.task_class()
-    if task.GOAL:
-        verdict = _by_trips(
-            stretch, timed_trips(run.record, run.timeline), task.EVENTS[task.GOAL[0]]
-        )
-    else:
-        verdict = _by_score(stretch, scores_of(run)[run.timeline["step"] > stays[-1].first_step])
+    verdict = (_by_trips if stretch.task_class().GOAL else _by_score)(run, stays[-1])
     if len(stays) == 1:
         return verdict
     # Different robots or rooms cannot be compared, so only the latest count.
@@ -62,18 +67,19 @@ def verdict_of(run: Run) -> Verdict:
 
 def best_of(verdicts: Mapping[str, Verdict], by_trips: bool) -> str:
     """Which of these named runs of one task ended best, if the lead is more than luck."""
-    sign, measure = (-1, "trips took") if by_trips else (1, "score was")
-    latest = {name: sign * np.array(one.latest) for name, one in verdicts.items() if one.latest}
-    ranked = sorted(latest, key=lambda name: -latest[name].mean())
-    if not ranked or len(latest[ranked[0]]) < 2:
+    going = {name: one for name, one in verdicts.items() if one.kind != "stopped arriving"}
+    latest = {name: one.latest for name, one in going.items() if len(one.latest) > 1}
+    ranked = sorted(latest, key=lambda name: fmean(latest[name]), reverse=not by_trips)
+    if not ranked:
         return "No run won: none did enough to tell."
-    means = [sign * latest[name].mean() for name in ranked]
+    means = [fmean(latest[name]) for name in ranked]
     shown = [in_seconds(mean) if by_trips else f"{mean:.3g}" for mean in means]
+    figures = f"latest {'trips took' if by_trips else 'score was'} {shown[0]}"
     if len(ranked) == 1:
-        return f"Only {ranked[0]} has a result: its latest {measure} {shown[0]}."
-    best, second = (latest[name] for name in ranked[:2])
-    figures = f"latest {measure} {shown[0]}, against {shown[1]} for {ranked[1]}."
-    if best.min() > second.mean() and best.mean() > second.max():
+        return f"Only {ranked[0]} did enough to be ranked: its {figures}."
+    figures += f", against {shown[1]} for {ranked[1]}."
+    error = sum(variance(latest[name]) / len(latest[name]) for name in ranked[:2]) ** 0.5
+    if abs(means[0] - means[1]) > max(CLEAR_ERRORS * error, CLEAR_SHARE * abs(means[1])):
         return f"{ranked[0]} ended best: its {figures}"
     return f"No run is clearly best: for {ranked[0]} the {figures}"
 
@@ -83,32 +89,67 @@ def duration(run: Run) -> str:
     return f"{steps:,} step{'s' * (steps != 1)} ({in_seconds(seconds)})"
 
 
-def _by_trips(stretch: Stretch, timer: TripTimer, arrival: str) -> Verdict:
-    own, unfinished = timer.own_seconds_here(), timer.unfinished
-    if not own:
-        never = f"never {arrival} by itself in {in_seconds(unfinished)} of driving."
-        if unfinished < ENOUGH_SECONDS:
-            return Verdict("too early", f"It is too early to tell: the robot {never}")
-        return Verdict("never arrived", f"The robot {never}")
-    latest = own[-max(2, len(own) // 3) :] if len(own) >= ENOUGH_TRIPS else own[-1:]
-    if timer.overdue():
-        latest.append(unfinished)
-    arrived = f"{arrival} {times(len(own))}"
-    if timer.overdue() and unfinished >= ENOUGH_SECONDS:
-        sentence = f"The robot {arrived}, and then not again in {in_seconds(unfinished)}."
-        return Verdict("stopped arriving", sentence, latest)
-    pace = f"{arrived}, in {in_seconds(fmean(own))}{' on average' * (len(own) > 1)}."
-    if not learns(stretch):
-        return Verdict("not learning", f"{_unlearning(stretch)}, the robot {pace}", latest)
-    if len(own) < ENOUGH_TRIPS:
-        return Verdict("too early", f"It is too early to tell: the robot {pace}", latest)
-    kind, change = "steady", "did not get clearly faster"
-    if fmean(latest) <= CLEARLY_SHORTER * own[0]:
-        kind, change = "better", "got better"
-    elif own[0] <= CLEARLY_SHORTER * fmean(latest):
-        kind, change = "worse", "got slower"
-    took = f"Its first trip took {in_seconds(own[0])}, and its latest {in_seconds(fmean(latest))}."
-    return Verdict(kind, f"The robot {arrived}, and {change}. {took}", latest)
+def _by_trips(run: Run, stay: Stay) -> Verdict:
+    timer, stretch = timed_trips(run.record, run.timeline), run.stretch
+    own, unfinished, task = timer.own_seconds_here(), timer.unfinished, stretch.task_class()
+    arrival = task.EVENTS[task.GOAL[0]] if task.GOAL else ""
+    ends = [trip.step for trip in timer.trips if trip.step > stay.first_step and trip.seconds]
+    false = _false_arrivals(run, ends)
+    doubt = f" It thought so {times(false)} from over {TRUE_ARRIVAL} m away." * bool(false)
+    if false >= len(own):
+        seconds = sum(own) + unfinished
+        never = f"{arrival} by itself in {in_seconds(seconds)} of driving.{doubt}"
+        if seconds < ENOUGH_SECONDS:
+            return Verdict("too early", f"It is too early to tell: the robot has not {never}")
+        return Verdict("never arrived", f"The robot never {never} {_likely_cause(run, stay)}")
+    # The first trip is never among the latest, and a long one under way is.
+    latest = own[1:][-max(ENOUGH_TRIPS, len(own) // 3) :] + [unfinished] * timer.overdue()
+    robot = f"robot {arrival} {times(len(own) - false)}"
+    pace = f"{robot}, in {in_seconds(fmean(own))}{' on average' * (len(own) > 1)}"
+    if timer.overdue() and unfinished >= max(ENOUGH_SECONDS, 2 * median(own)):
+        kind, words = "stopped arriving", f"The {robot}, then not in {in_seconds(unfinished)} more"
+    elif not learns(stretch):
+        kind, words = "not learning", f"{_unlearning(stretch)}, the {pace}"
+    elif len(own) - false < ENOUGH_TRIPS:
+        kind, words = "too early", f"It is too early to tell whether it got better: the {pace}"
+    else:
+        kind = _change(own[0], latest)
+        words = (
+            f"The {robot}, and {CHANGES[kind]}. Its first trip took {in_seconds(own[0])}, and its "
+            f"latest ones {in_seconds(fmean(latest))}"
+        )
+    enough = len(own) - false >= ENOUGH_TRIPS or kind == "stopped arriving"
+    doubt = doubt.replace("It thought", "It also thought")
+    return Verdict(kind, f"{words}.{doubt}", latest if enough else [fmean(latest or own)])
+
+
+def _change(first: float, latest: Sequence[float]) -> str:
+    """No single trip may say the opposite."""
+    if fmean(latest) <= CLEARLY_SHORTER * first and max(latest) < first:
+        return "better"
+    if first <= CLEARLY_SHORTER * fmean(latest) and first < min(latest):
+        return "worse"
+    return "no clear change"
+
+
+def _false_arrivals(run: Run, steps: Sequence[int]) -> int:
+    """Only a simulator knows where the robot truly was."""
+    if not (steps and run.stretch.room):
+        return 0
+    log = run.read_log(POSE_COLUMNS, np.isin(run.timeline["step"], steps))
+    x, y, _, light_x, light_y = stack(log, POSE_COLUMNS).T
+    return int((np.hypot(light_x - x, light_y - y) > TRUE_ARRIVAL).sum())
+
+
+def _likely_cause(run: Run, stay: Stay) -> str:
+    events = run.timeline["event"][run.timeline["step"] > stay.first_step]
+    if warnings := [text for stretch in stay.stretches for text in stretch.warnings]:
+        return warnings[-1]
+    if stuck := int((events == "stuck").sum()):
+        return f"It was stuck {times(stuck)}: something may be in its way, or draw it to a wall."
+    if learns(run.stretch):
+        return "The light may be too faint or too far, or its reward may lead it elsewhere."
+    return "The light may be too faint or too far, or its choices may not lead there."
 
 
 def scores_of(run: Run) -> Floats:
@@ -117,24 +158,23 @@ def scores_of(run: Run) -> Floats:
     return scores if np.isfinite(scores).any() else run.timeline["reward"]
 
 
-def _by_score(stretch: Stretch, scores: Floats) -> Verdict:
-    scores = scores[np.isfinite(scores)]
+def _by_score(run: Run, stay: Stay) -> Verdict:
+    stretch, scores = run.stretch, scores_of(run)
+    scores = scores[np.isfinite(scores) & (run.timeline["step"] > stay.first_step)]
     if not len(scores):
         return Verdict("too early", "No step of this run has a score.")
     mean = f"the robot's mean score was {scores.mean():.3g}."
     if len(scores) < max(PARTS, ENOUGH_SECONDS / stretch.settings.drive.step_seconds):
         return Verdict("too early", f"It is too early to tell: {mean}")
-    # Neighbouring steps are alike, so only longer parts of the run count as separate samples.
     parts = [float(part.mean()) for part in np.array_split(scores, PARTS)]
     first, latest = fmean(parts[:2]), parts[-PARTS // 3 :]
     if not learns(stretch):
         return Verdict("not learning", f"{_unlearning(stretch)}, {mean}", latest)
-    kind, change = "steady", "did not get clearly better"
+    kind = "no clear change"
     if abs(fmean(latest) - first) > 2 * pstdev(parts[PARTS // 2 :]) + 1e-9:
         kind = "better" if fmean(latest) > first else "worse"
-        change = f"got {kind}"
     went = f"its mean score went from {first:.3g} at first to {fmean(latest):.3g} lately"
-    return Verdict(kind, f"The robot {change}: {went}.", latest)
+    return Verdict(kind, f"The robot {CHANGES[kind]}: {went}.", latest)
 
 
 def _unlearning(stretch: Stretch) -> str:

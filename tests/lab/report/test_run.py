@@ -175,4 +175,4 @@ def test_a_learner_of_a_log_gets_no_credit_for_the_trips_in_it():
     source = learned(robot="sim:lamp", steps=400)
     run = lightseeker.learn(learner="mlp", from_log=source)
     assert report_of(run)[1].startswith("It learned from the log of another run, 400 steps (40 s)")
-    assert lightseeker.compare([run, source]).result.startswith("Only 001-learn has a result")
+    assert lightseeker.compare([run, source]).result.startswith("Only 001-learn did enough")
