@@ -84,3 +84,12 @@ def test_a_room_file_that_was_edited_between_two_runs_shows():
         Path("room.toml").write_text(f"noise = {noise}")
         learned(robot="sim:room.toml", learner="random", steps=5)
     assert compare([1, 2]).differences == {"room.noise": ["1", "3"]}
+
+
+def test_a_hand_in_is_named_after_the_student():
+    run = learned(steps=0)
+    zips = ["in/anna/001-learn", "in/ben/runs/004-learn", "in/cy/mine", "in/di/mine", "in/red"]
+    paths = [shutil.make_archive(name, "zip", run.folder) for name in zips]
+    names = [row["run"] for row in compare([*paths, run]).rows]
+    assert names == ["anna", "ben", "cy/mine", "di/mine", "red", "001-learn"]
+    assert [row["run"] for row in compare(paths[2:4]).rows] == ["cy", "di"]
