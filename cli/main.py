@@ -17,7 +17,7 @@ from .output import INTERRUPTED, Output
 # Each is a module of this folder with `add_arguments(parser)` and `run(args) -> Output`.
 # Only the one that is asked for is loaded, so that --help is quick.
 COMMANDS = {
-    "learn": "learn to drive to the lamp",
+    "learn": "learn a task, such as driving to the lamp",
     "seek": "drive with the frozen weights of a run",
     "evaluate": "score a run's weights, in a simulated room or on a robot",
     "compare": "compare runs in one table and one page",
@@ -30,7 +30,7 @@ COMMANDS = {
     "fetch": "bring home the runs that are on an ev3dev brick",
     "ports": "list the bricks that this computer can see",
     "fit": "estimate a room file from a robot's log",
-    "template": "write a learner of your own to edit",
+    "template": "write a learner or a task of your own to edit",
     "lesson": "run a lesson of the course",
 }
 

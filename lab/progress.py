@@ -29,7 +29,7 @@ class Progress(Notices):
     ) -> None:
         self._last = steps.stop
         self._every = STEPS_BETWEEN_LIVE_LINES if real_time else len(steps) // PROGRESS_LINES or 1
-        self._event, self._caption = goal or (None, "")
+        self._event, self._caption = goal or ("", "")
         self._arrivals = arrivals
         self._chosen = self._explored = 0
         self._scores: list[float] = []
