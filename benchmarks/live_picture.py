@@ -1,73 +1,53 @@
-"""Remakes docs/images/live.png from the live page of a default run.
+"""Remakes docs/images/learning.gif from the replay of a default run. Needs Chromium on PATH.
 
-python benchmarks/live_picture.py    (needs Chromium on PATH)
+python benchmarks/live_picture.py [--smallest]    (the smallest keeps no picture)
 """
 
+import io
 import shutil
+import sys
 import tempfile
-import threading
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import chdir, nullcontext
+from contextlib import chdir
 from pathlib import Path
-from queue import Queue
 
+from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from lightseeker.lab.live.live_view import Options, showing
-from lightseeker.lab.session.arguments import make_request
-from lightseeker.lab.session.carrying_out import carry_out
-from lightseeker.robot.controls import Controls
-from lightseeker.robot.watcher import Watcher
+import lightseeker
+from lightseeker.lab.live.replay import write_replay
 
-PICTURE = Path(__file__).resolve().parents[1] / "docs" / "images" / "live.png"
-EARLIEST_STEP = 400
+PICTURE = Path(__file__).resolve().parents[1] / "docs" / "images" / "learning.gif"
+STEPS, STEPS_A_FRAME, FRAME_MILLISECONDS = 400, 5, 125
+COLOURS = 48
 
 
-class Hold(Watcher):
-    """Holds the loop at a late step on which the robot's own choice pays better than expected."""
-
-    def __init__(self):
-        self.reached = Queue()
-        self.over = threading.Event()
-
-    def on_step(self, step):
-        update = step.update
-        if step.number < EARLIEST_STEP or not update or step.explored:
-            return
-        change = update.alpha * (update.target - update.prediction) * max(update.inputs)
-        if update.credit[step.action] and update.reward > 0.2 and change > 0.01:
-            self.reached.put(step.number)
-            self.over.wait()
+def frames_of(replay, steps):
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        size = {"width": 880, "height": 495}
+        page = browser.new_page(viewport=size, color_scheme="dark", reduced_motion="reduce")
+        page.goto(replay.as_uri())
+        expect(page.locator("#clock")).not_to_be_empty()
+        page.keyboard.press("ArrowLeft")
+        for place in range(0, steps, STEPS_A_FRAME):
+            page.fill("#scrubber", str(place))
+            expect(page.locator("#step")).to_have_text(str(place + 1))
+            yield Image.open(io.BytesIO(page.locator("main").screenshot())).convert("RGB")
 
 
-def main():
-    controls, addresses, hold = Controls(), Queue(), Hold()
-    options = Options(addresses.put, speed=16)
-    attachments = [
-        lambda plan, connection: showing(plan, connection, controls, options),
-        lambda *_: nullcontext(hold),
-    ]
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        chdir(folder),
-        ThreadPoolExecutor() as pool,
-        sync_playwright() as playwright,
-    ):
-        pool.submit(carry_out, make_request("learn", None, {}), None, controls, attachments)
-        try:
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-            page = browser.new_page(viewport={"width": 1920, "height": 1080}, color_scheme="dark")
-            page.goto(addresses.get(timeout=60))
-            expect(page.locator("#step")).to_have_text(str(hold.reached.get(timeout=60)))
-            page.click("#speeds [value='1']")
-            expect(page.locator("#speeds [value='1']")).to_have_attribute("aria-pressed", "true")
-            page.mouse.move(0, 0)
-            page.screenshot(path=PICTURE, animations="disabled")
-        finally:
-            hold.over.set()
-            controls.send("stop")
-    print(PICTURE)
+def main(smallest):
+    steps = 10 if smallest else STEPS
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        replay = Path(folder, "replay.html")
+        write_replay(lightseeker.learn(steps=steps), replay)
+        frames = list(frames_of(replay, steps))
+        # With one palette and no dithering, what stands still costs nothing.
+        palette = frames[-1].quantize(COLOURS, Image.Quantize.FASTOCTREE)
+        first, *rest = (one.quantize(palette=palette, dither=Image.Dither.NONE) for one in frames)
+        path = Path("small.gif") if smallest else PICTURE
+        first.save(path, save_all=True, append_images=rest, duration=FRAME_MILLISECONDS, loop=0)
+        print(f"{path}: {path.stat().st_size / 1e6:.2f} MB")
 
 
 if __name__ == "__main__":
-    main()
+    main("--smallest" in sys.argv)

@@ -1,6 +1,7 @@
 // Small helpers for the page. Text only ever goes in through textContent.
 
 export const byId = (id) => document.getElementById(id);
+export const all = (selector) => [...document.querySelectorAll(selector)];
 export const run = JSON.parse(byId("run").textContent);
 
 export function set(element, attributes) {
@@ -64,9 +65,6 @@ export function signed(value, decimals = 2) {
   const text = plain(value, decimals);
   return Number(text) > 0 ? `+${text}` : text;
 }
-
-// The first weights are so small that three decimals would hide their changes.
-export const weightDecimals = (weights) => (largest(weights, 0) < 0.01 ? 4 : 3);
 
 // A trip that a person drove has no time.
 export const tripTime = (seconds) =>

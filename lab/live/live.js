@@ -1,7 +1,7 @@
 // The live page: steps come in over a socket, and commands go out.
 
 import { toCurve } from "curve.js";
-import { byId, focusedButton, onButton, onKey, run, set, write } from "dom.js";
+import { all, byId, focusedButton, onButton, onKey, run, set, write } from "dom.js";
 import { driveByKeys } from "keys.js";
 import { LampMover } from "lamp.js";
 import { ask, notify, setUsualNotice } from "notice.js";
@@ -83,9 +83,8 @@ function showControls() {
     if (byId(id)) set(byId(id), { "aria-pressed": on ?? true });
   showSpeed(status.speed);
   byId("undo").hidden = !status.can_undo || Boolean(status.ending);
-  if (status.ending)
-    for (const button of document.querySelectorAll("button:not(#theme, #help, #zoom)"))
-      button.disabled = true;
+  for (const button of all("#stop, footer button:not(#theme, #help)"))
+    button.disabled = Boolean(status.ending);
 }
 
 // The space bar always stops a robot that may move. While it stands, the focus comes first.

@@ -1,84 +1,66 @@
-// From the readings, through the weights, to the actions' values. Laid out for any robot and size.
+// From the readings, through the weights, to the actions' values.
 
-import { ActionTiles } from "actions.js";
-import { byId, clamp, draw, fitToPanel, largest, plain, run, set, write } from "dom.js";
-import { drawWeights } from "weights.js";
+import { all, byId, draw, largest, plain, run, set, signClass, signed, write } from "dom.js";
 
-const svg = byId("network");
-const [MARGIN, HEADING] = [12, 36];
-const [NARROW, WIDE] = [560, 780];
-let drawn = {};
+const WHY = { best: "its best guess", explored: "exploring", manual: "your choice" };
+const STRAIGHT = "M0 13V-12M-8-4L0-13L8-4";
+const CURVE_LEFT = "M9 13V4Q9-5 0-5H-11M-4-12L-12-5L-4 2";
+const SPIN_LEFT = "M-9 7A11.5 11.5 0 1 0-10-5M-12-13L-11-4L-2-5";
+const STAND = "M-8-8H8V8H-8Z";
+const [readings, labels, tiles] = [".reading", ".weight", ".action"].map(all);
+const inputCount = run.inputs.length;
 
-function build(width, height, hasWeights) {
-  svg.replaceChildren();
-  const count = run.sensors.length;
-  // On a phone, the readings stand in a row above the rest.
-  const stacked = width < NARROW;
-  const top = stacked ? 2 * HEADING + 84 : HEADING;
-  const rows = { y: top, height: height - top - 6 };
-  const sensorWidth = stacked ? (width - 2 * MARGIN + 6) / count - 6 : width < WIDE ? 84 : 112;
-  const sensorHeight = stacked ? 84 : Math.min(120, rows.height / count - 6);
-  const middles = run.sensors.map((_, index) => top + ((index + 0.5) * rows.height) / count);
-  const sensors = run.sensors.map((name, index) => {
-    const corner = stacked
-      ? [MARGIN + index * (sensorWidth + 6), HEADING]
-      : [MARGIN, middles[index] - sensorHeight / 2];
-    return drawSensor(name, corner, sensorWidth, sensorHeight);
-  });
-  const actionWidth = stacked ? 180 : width < WIDE ? 236 : 340;
-  const actionBox = { ...rows, x: width - MARGIN - actionWidth, width: actionWidth };
-  const left = MARGIN + (stacked ? 0 : sensorWidth);
-  const weightBox = { ...rows, x: left, width: actionBox.x - left - 6 };
+// An icon follows from the wheels, mirrored for a move to the right or backwards.
+run.wheels.forEach(([left, right], action) => {
+  const [ahead, turn] = [Math.sign(left + right), Math.sign(right - left)];
+  const d = turn ? (ahead ? CURVE_LEFT : SPIN_LEFT) : ahead ? STRAIGHT : STAND;
+  const transform = `scale(${turn * (ahead || 1) || 1} ${ahead || 1})`;
+  draw(tiles[action].querySelector("svg"), "path", { d, transform });
+});
 
-  const y = top - 17;
-  draw(
-    svg,
-    "text",
-    { x: MARGIN, y: 19, class: "heading" },
-    stacked || width >= WIDE ? "What it sees" : "It sees",
-  );
-  draw(svg, "text", { x: actionBox.x, y, class: "heading" }, stacked ? "It does" : "What it does");
-  const valuesHeading = draw(svg, "text", { x: width - MARGIN, y, class: "quiet end" });
-  const showWeights = hasWeights
-    ? drawWeights(svg, weightBox, stacked ? null : middles)
-    : drawNoWeights(weightBox);
-  const actions = new ActionTiles(svg, actionBox);
-  return { width, height, hasWeights, sensors, valuesHeading, showWeights, actions };
-}
+const links = labels.map((_, place) => {
+  const from = ((place % inputCount) + 0.5) / inputCount;
+  const to = (Math.floor(place / inputCount) + 0.04 + 0.92 * from) / run.actions.length;
+  return draw(byId("links"), "path", { d: `M0 ${from}C.5 ${from} .5 ${to} 1 ${to}` });
+});
 
-function drawSensor(name, corner, width, height) {
-  const group = draw(svg, "g", { transform: `translate(${corner})` });
-  const gauge = (share) => `M14 ${height - 12}h${share * (width - 28)}`;
-  draw(group, "rect", { width, height, rx: 12, class: "tile" });
-  draw(group, "path", { d: gauge(1), class: "gauge" });
-  const level = draw(group, "path", { class: "gauge level" });
-  draw(group, "text", { x: width / 2, y: 15, class: "side middle" }, name);
-  const number = draw(group, "text", { x: width / 2, y: height / 2 + 4, class: "reading middle" });
-  return (reading) => {
-    set(level, { d: reading === undefined ? "" : gauge(clamp(reading, 0, 100) / 100) });
-    write(number, plain(reading, 0));
-  };
-}
-
-function drawNoWeights({ x, y, width, height }) {
-  ["This learner has no", "weights to draw"].forEach((line, index) => {
-    const place = { x: x + width / 2, y: y + height / 2 + 26 * (index - 0.5) };
-    draw(svg, "text", { ...place, class: "quiet middle" }, line);
-  });
-  return () => {};
-}
+// The first weights are so small that three decimals would hide their changes.
+export const weightDecimals = (weights) => (largest(weights, 0) < 0.01 ? 4 : 3);
 
 // `choice` is the latest step on which an action was chosen, and `steps` set the bars' scale.
 export function showNetwork(reading, weights, choice, update, steps) {
-  const { width, height } = fitToPanel(svg);
-  const hasWeights = Boolean(weights);
-  if (width !== drawn.width || height !== drawn.height || hasWeights !== drawn.hasWeights)
-    drawn = build(width, height, hasWeights);
-  drawn.sensors.forEach((showReading, index) => showReading(reading?.[index]));
-  write(drawn.valuesHeading, weights ? "Q-value" : choice?.values ? "its rating" : "");
-  drawn.showWeights(weights, (action) =>
-    update ? update.credit[action] > 0 : choice?.action === action,
-  );
+  readings.forEach((number, sensor) => {
+    write(number, plain(reading?.[sensor], 0));
+    number.parentNode.style.setProperty("--level", `${reading?.[sensor] ?? 0}%`);
+  });
+  document.body.classList.toggle("weightless", !weights);
+  write(byId("values-heading"), weights ? "Q-value" : choice?.values ? "its rating" : "");
+  const taught = (action) => (update ? update.credit[action] > 0 : choice?.action === action);
+  if (weights) showWeights(weights, taught);
   const values = steps.slice(-60).flatMap((step) => step.values ?? []);
-  drawn.actions.show(choice, update, largest(values, 0.02));
+  showActions(choice, update, largest(values, 0.02));
+}
+
+function showWeights(weights, taught) {
+  // A floor under the scale lets the class see the links grow from nothing.
+  const [scale, decimals] = [largest(weights, 0.5), weightDecimals(weights)];
+  weights.forEach((weight, place) => {
+    const [sign, style] = [signClass(weight, decimals), `--share: ${Math.abs(weight) / scale}`];
+    const lit = taught(Math.floor(place / inputCount)) ? "taught" : "";
+    set(links[place], { class: `link ${sign} ${lit}`, style });
+    write(set(labels[place], { class: `weight ${sign}`, style }), signed(weight, decimals));
+  });
+}
+
+function showActions(choice, update, scale) {
+  tiles.forEach((tile, action) => {
+    const [chosen, judged] = [choice?.action === action, update?.action === action];
+    const worth = choice?.values?.[action];
+    const classes = ["action", chosen && `chosen ${choice.kind}`, judged && "judged"];
+    set(tile, { class: classes.filter(Boolean).join(" ") });
+    write(tile.querySelector(".why"), chosen ? WHY[choice.kind] : judged ? "being judged" : "");
+    write(tile.querySelector(".value"), choice?.values ? signed(worth) : "");
+    const style = `transform: scaleX(${worth / scale || 0})`;
+    set(tile.querySelector("i"), { class: signClass(worth, 9), style });
+  });
 }

@@ -14,7 +14,7 @@ from ..report.words import learner_name, learns, terms_of
 from ..runs.record import Stretch
 
 SPEEDS = (0.25, 1, 4, 16)
-STYLE_SHEETS = ("page.css", "panels.css", "room.css", "screens.css")
+STYLE_SHEETS = ("page.css", "panels.css", "room.css", "network.css", "screens.css")
 RECENT_STEPS = 400  # the length of the trail
 
 
@@ -22,9 +22,11 @@ def describe(stretches: Sequence[Stretch]) -> dict[str, Any]:
     """What a page needs to know of the robot, and of each stretch."""
     last = stretches[-1]
     spec, columns = last.spec(), last.columns()
+    task = last.task_class()
     groups = ("reading", "values", "inputs", "credit", "weights")
     return {
         "mode": last.mode,
+        "task": {"aim": task.AIM, "goal": task.GOAL, "doing": task.DOING, "events": task.EVENTS},
         "recentSteps": RECENT_STEPS,
         "sensors": spec.sensor_names,
         "inputs": last.inputs,

@@ -1,4 +1,4 @@
-// How long each trip to the lamp took. With a physical robot, this stands in for the room.
+// How long each trip took. With a physical robot, this stands in for the room.
 
 import { byId, counted, draw, fitToPanel, largest, tripTime } from "dom.js";
 
@@ -9,9 +9,9 @@ export function showTrips(trips) {
   const svg = byId("trips");
   const { width, height } = fitToPanel(svg);
   svg.replaceChildren();
-  draw(svg, "text", { x: 14, y: 21, class: "heading" }, "Time to reach the lamp");
+  draw(svg, "text", { x: 14, y: 21, class: "heading" }, "Time for each trip");
   if (!trips.length)
-    draw(svg, "text", { x: width / 2, y: height / 2, class: "quiet middle" }, "Not there yet");
+    draw(svg, "text", { x: width / 2, y: height / 2, class: "quiet middle" }, "No trip has ended yet");
   const rows = Math.max(2, Math.floor((height - TOP) / ROW_HEIGHT));
   const skipped = Math.max(0, trips.length - rows);
   const places = trips.slice(0, rows).map((_, row) => row && row + skipped);

@@ -1,6 +1,7 @@
 // The reward, and the Widrow-Hoff update with this step's numbers in it.
 
-import { add, byId, counted, plain, run, signClass, signed, weightDecimals, write } from "dom.js";
+import { add, all, byId, counted, plain, run, signClass, signed, write } from "dom.js";
+import { weightDecimals } from "network.js";
 
 const SURPRISE = 0.005; // smaller errors show as 0.00
 const ROWS = Math.min(run.inputs.length, 4);
@@ -16,9 +17,8 @@ let sharesCredit = false;
 
 // `step` made the update, `before` came just before it, and `judgedStep` is the number of the one
 // that it is about. `excuse` says why nothing is being learned now, if that is so.
-export function showUpdate(step, before, judgedStep, hasWeights, excuse) {
+export function showUpdate(step, before, judgedStep, excuse) {
   const update = step?.update;
-  byId("equation").classList.toggle("weightless", !hasWeights);
   byId("reward-box").className = signClass(update?.reward);
   write(byId("reward"), signed(update?.reward));
 
@@ -26,7 +26,7 @@ export function showUpdate(step, before, judgedStep, hasWeights, excuse) {
   const share = credit?.[action];
   const error = target - prediction;
   sharesCredit ||= Boolean(update) && share !== 1;
-  for (const part of document.querySelectorAll(".credit")) part.hidden = !sharesCredit;
+  for (const part of all(".credit")) part.hidden = !sharesCredit;
   write(byId("alpha"), plain(alpha, alpha < 0.1 ? 3 : 2));
   write(byId("target"), plain(target));
   write(byId("prediction"), plain(prediction));
@@ -34,7 +34,7 @@ export function showUpdate(step, before, judgedStep, hasWeights, excuse) {
   write(byId("credit"), plain(share));
   showWeightChanges(step, before, alpha * error * share);
   write(byId("judged"), update ? judgement(step, judgedStep, Boolean(excuse)) : "");
-  write(byId("verdict"), excuse || verdict(error, update.inputs, run.actions[action]));
+  write(byId("verdict"), excuse || verdict(error, step, run.actions[action]));
 }
 
 function showWeightChanges(step, before, factor) {
@@ -69,8 +69,8 @@ function judgement({ number, action, update }, judgedStep, past) {
   return judgedStep === number ? `${opening} its own action, ${name}` : `${opening} ${name}`;
 }
 
-function verdict(error, inputs, action) {
-  if (inputs.every((input) => input === 0)) return "Every input is 0, so no weight changes";
+function verdict(error, { update, weights }, action) {
+  if (weights && !update.inputs.some(Boolean)) return "Every input is 0, so no weight changes";
   if (Math.abs(error) < SURPRISE) return `As it expected of “${action}”: little to change`;
   return error > 0
     ? `Better than it expected: “${action}” gains value`

@@ -1,7 +1,7 @@
 // Shows a moment of a run in all panels. The live page and replays both come through here.
 
 import { showCurve } from "curve.js";
-import { byId, counted, onButton, run, set, tripTime, write } from "dom.js";
+import { all, byId, counted, onButton, run, set, signed, tripTime, write } from "dom.js";
 import { showNetwork } from "network.js";
 import { RoomView } from "room.js";
 import { showTrips } from "trips.js";
@@ -9,16 +9,11 @@ import { showUpdate } from "update.js";
 
 export const room = new RoomView();
 
-const HEADLINES = { seek: "Seeking the lamp", manual: "Driven by hand" };
-// In these phases the learner makes no choice. Each has a headline, and a reason for no update.
-const SET_MOVES = {
-  "back off": ["Backing off", " while it backs off for another try"],
-  "turn away": ["Turning away", " while it turns away"],
-  "check motors": ["Testing its motors", " while it tests its motors"],
-  "check distance": ["Checking the distance", " while it looks how near the lamp is"],
-  script: ["Driving set moves", ": these moves are only recorded"],
-  fault: ["Trouble: trying again", ": this step was lost"],
-};
+const { doing, events, goal } = run.task;
+// In these phases the learner makes no choice. What stands before a comma is the headline.
+const SET_MOVES = { fault: "Trouble, so this step is lost", ...doing };
+const setMove = (step) => SET_MOVES[step.phase] ?? "Driving set moves";
+const STEPS_AN_EVENT_STAYS = 12;
 const STEPS_AN_UPDATE_STAYS = 20;
 let moment = null;
 let frame = 0;
@@ -46,16 +41,23 @@ function paint() {
   write(set(byId("headline"), { class: tone ?? "" }), headline);
   write(byId("subject"), stretch.subject);
   write(byId("step"), counted(number));
-  write(byId("arrivals"), `${counted(trips.length)}×`);
-  write(byId("trip"), tripsHere.length ? tripTime(tripsHere.at(-1)[1]) : "–");
+  if (goal) {
+    write(byId("arrivals"), `${counted(trips.length)}×`);
+    write(byId("trip"), tripsHere.length ? tripTime(tripsHere.at(-1)[1]) : "–");
+  } else write(byId("mean-reward"), signed(meanReward(steps.slice(-100))));
 
   showLearner(steps);
   showCurve(moment.curve, trips, moment.marks ?? [], number);
   byId("room-panel").hidden = !stretch.room;
-  byId("trips-panel").hidden = Boolean(stretch.room);
+  byId("trips-panel").hidden = Boolean(stretch.room || !goal);
   const pose = moment.pose ?? steps.findLast((step) => step.pose)?.pose;
   if (!stretch.room) showTrips(tripsHere);
   else if (pose) room.show(stretch.room, pose, moment.walker ?? steps.at(-1)?.walker, steps);
+}
+
+function meanReward(steps) {
+  const rewards = steps.flatMap((step) => step.update?.reward ?? []);
+  return rewards.reduce((sum, reward) => sum + reward, 0) / rewards.length;
 }
 
 function showLearner(steps) {
@@ -74,7 +76,7 @@ function showLearner(steps) {
   const excuse = excuseFor(latest, choice, updated, repeated);
   showNetwork(latest?.reading, weights, choice, excuse ? null : updated?.update, steps);
   const judged = updated && judgedStep(steps, place);
-  showUpdate(updated, steps[place - 1], judged, Boolean(weights), excuse);
+  showUpdate(updated, steps[place - 1], judged, excuse);
 }
 
 // An update's age counts only the steps on which an action was chosen.
@@ -85,23 +87,29 @@ function judgedStep(steps, place) {
   return choices.at(-1 - age)?.number ?? NaN;
 }
 
+// The task's latest event stays for a moment, and for as long as the set moves that it caused.
 function headlineOf(steps, stretch) {
-  const phase = steps.at(-1)?.phase ?? run.mode;
-  if (phase === "learn") return [stretch.learns ? "Learning" : "Driving, not learning"];
-  if (phase === "fault") return [SET_MOVES.fault[0], "trouble"];
-  if (phase in HEADLINES) return [HEADLINES[phase]];
-  const cause = steps.findLast((step) => step.event === "arrived" || step.action !== null);
-  return cause?.event === "arrived" ? ["Found the lamp!", "arrived"] : [SET_MOVES[phase][0]];
+  const latest = steps.at(-1);
+  if (latest.phase === "fault") return ["Trouble: trying again", "trouble"];
+  if (latest.phase === "manual") return ["Driven by hand"];
+  const choice = steps.findLast((step) => step.action !== null)?.number;
+  const { event, number } = steps.findLast((step) => step.event in events) ?? {};
+  const isRecent = latest.number - number < STEPS_AN_EVENT_STAYS;
+  if (number >= choice || (isRecent && latest.action !== null))
+    return [`It ${events[event]}`, event === goal?.[0] ? "arrived" : "trouble"];
+  if (latest.action === null) return [setMove(latest).split(",")[0]];
+  if (latest.phase === "seek") return ["Using what it learned"];
+  return [stretch.learns ? "Learning" : "Driving, not learning"];
 }
 
 function excuseFor(latest, choice, updated, repeated) {
+  if (latest?.action === null) return `No update. ${setMove(latest)}`;
   if (run.mode === "seek") return "No update: the weights are frozen";
-  if (latest?.phase in SET_MOVES) return `No update${SET_MOVES[latest.phase][1]}`;
   if (!choice) return "It will compare what it gets with what it expects";
   return updated && !repeated ? "" : `No update in step ${counted(latest.number)}`;
 }
 
-const speedButtons = [...document.querySelectorAll("#speeds button")];
+const speedButtons = all("#speeds button");
 
 export function onSpeed(choose) {
   for (const button of speedButtons) button.onclick = () => choose(Number(button.value));

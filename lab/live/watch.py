@@ -78,7 +78,7 @@ def _ending(view: "LiveView", plan: "Plan", error: BaseException | None) -> dict
     if plan.folder and view.state and not isinstance(error, StorageError):
         lines.append(f"The run is saved in {plan.folder}. Its report is {REPORT_FILE} there.")
         if not error:
-            lines.append(next_step(plan.stretch, plan.folder, view.number))
+            lines.append(next_step(plan.stretch, plan.folder, view.number, watch=True))
     return {"how": how, "text": "\n".join(lines)}
 
 

@@ -4,7 +4,7 @@ async (smallest) => {
   const faults = [];
   const fault = (what, ...parts) => faults.push(`${what}: ${parts.map((part) => part.textContent)}`);
   if (document.documentElement.scrollWidth > innerWidth) fault("the page scrolls sideways");
-  const parts = "h1, dd, button, text, li, #curve-title *, #update-panel :is(p, label, b, span)";
+  const parts = "h1, dd, button, text, li, .side, .reading, .value, h2, .action p, #curve-title *, #update-panel :is(p, label, b, span)";
   const shown = [...document.querySelectorAll(parts)].filter(
     (part) => box(part).width && part.textContent.trim() && !part.closest("#room svg"),
   );

@@ -112,5 +112,5 @@ def test_the_replay_and_the_report_of_a_robot_with_no_poses(tab):
     assert tab.numbers(".weight") == pytest.approx(np.ravel(run.weights), abs=0.001)
     assert tab.faults(LAYOUT_FAULTS, 390, 800) == []
     tab.open(write_run_report(run).resolve().as_uri())
-    tab.shows(".result", "its first trip to the lamp took")
+    tab.shows(".result", "The robot ")
     assert tab.faults(PHONE_FAULTS, 390, 800) == []

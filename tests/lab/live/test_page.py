@@ -1,6 +1,7 @@
 """What the live page shows, in a real browser."""
 
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -23,6 +24,15 @@ from support.runs import learned
 ACTION_NAMES = RobotSpec().action_names
 # The size of the window, and the smallest text that it may show, in pixels.
 SCREENS = ((1280, 720, 16), (1920, 1080, 24), (1024, 768, 16), (390, 800, 13))
+SHADE = f"""
+from lightseeker.tasks import Task
+
+class Shade(Task):
+    AIM = "hide {MARKUP}"
+
+    def reward(self, step):
+        return -max(step.next_reading) / 100
+"""
 
 
 def test_the_page_shows_the_step_that_the_loop_took(page, watched, numbers):
@@ -39,7 +49,7 @@ def test_the_page_shows_the_step_that_the_loop_took(page, watched, numbers):
             [update.reward, update.alpha, update.target, update.prediction], abs=0.0051
         )
         why = "exploring" if step.explored else "its best guess"
-        chosen = page.locator(".chosen text").all_text_contents()[:2]
+        chosen = page.locator(".chosen p *").all_text_contents()
         assert chosen == [ACTION_NAMES[step.action], why]
         kinds.add(why)
     assert len(kinds) == 2
@@ -73,7 +83,7 @@ def test_the_page_says_which_step_is_judged(page, watched):
     expect(page.locator("#judged")).to_have_text(
         f"Step {step.number} judges step {judged.number}, in which it took “{name}”"
     )
-    assert page.locator(".judged text").all_text_contents()[:2] == [name, "being judged"]
+    assert page.locator(".judged p *").all_text_contents() == [name, "being judged"]
 
 
 def test_an_old_update_is_not_shown_as_new(page, watched):
@@ -124,9 +134,7 @@ def test_all_of_a_real_room_is_drawn_and_in_view(page, watched):
     visit(page, run)
     step = drive_until(page, run, lambda step: step.number == 20)
     expect(page.locator("#captions .caption")).to_have_text(["window", "glass door"])
-    shades = page.eval_on_selector_all(
-        "polygon.around", "all => all.map(p => p.getAttribute(`fill`))"
-    )
+    shades = [part.get_attribute("fill") for part in page.locator("polygon.around").all()]
     assert len(set(shades)) > 5
     panel = page.locator("#room").bounding_box()
     page.wait_for_function("() => !document.getAnimations().length")
@@ -167,8 +175,7 @@ def test_a_students_sixth_action_and_fourth_input(page, watched, numbers, layout
     visit(page, run)
     step = take_steps(page, run, 3)
     names = page.locator(".name").all_text_contents()
-    assert MARKUP.startswith(names.pop(1).rstrip("…"))
-    assert names == ["<b>L</b>", "{{ 1 + 1 }}", "bias"]
+    assert names == ["<b>L</b>", MARKUP, "{{ 1 + 1 }}", "bias"]
     expect(page.locator(".action").last).to_contain_text("<i>$back$")
     expect(page.locator("#subject")).to_have_text("<i>mine.py on sim")
     assert numbers(".weight") == pytest.approx(step.weights, abs=0.001)
@@ -182,7 +189,7 @@ def test_a_robot_with_no_poses_lists_its_trips(page, watched, layout_faults):
     run = watched({"learner": "hand-written"}, poses=False)
     visit(page, run)
     expect(page.locator("#room, #swap, #speeds").locator("visible=true")).to_have_count(0)
-    expect(page.locator("#trips")).to_contain_text("Not there yet")
+    expect(page.locator("#trips")).to_contain_text("No trip has ended yet")
     for _ in range(2):
         drive_until(page, run, lambda step: step.event == "arrived")
     times = [float(text[:-2]) for text in page.locator("#trips .seconds").all_text_contents()]
@@ -191,6 +198,18 @@ def test_a_robot_with_no_poses_lists_its_trips(page, watched, layout_faults):
     page.click("#stop")
     assert times == pytest.approx(trip_seconds(run.result()), abs=0.5)
     assert len(times) == 2
+
+
+def test_a_task_of_ones_own_gets_its_own_words_and_measure(page, watched, numbers, layout_faults):
+    Path("shade.py").write_text(SHADE)
+    run = watched({"task": "shade.py"}, poses=False)
+    visit(page, run)
+    drive_until(page, run, lambda step: step.number == 12)
+    rewards = [step.update.reward for step in run.steps if step.update]
+    assert numbers("#mean-reward") == pytest.approx([np.mean(rewards)], abs=0.006)
+    expect(page.locator("#terms h2")).to_have_text(f"The robot learns to hide {MARKUP}")
+    assert not re.search("lamp|trip", page.inner_text("body"))
+    assert layout_faults() == []
 
 
 def test_seeking_is_frozen_and_resuming_keeps_the_curve(page, watched, numbers):

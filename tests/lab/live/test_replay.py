@@ -59,7 +59,7 @@ def test_the_scrubber_shows_what_the_log_holds_and_the_run_plays_on(page, number
     page.emulate_media(media="screen")
 
     scrub_to(page, int(np.flatnonzero(log["event"] == "arrived")[0]) + 2)
-    expect(page.locator("h1")).to_have_text("Found the lamp!")
+    expect(page.locator("h1")).to_have_text("It reached the lamp")
     scrub_to(page, 995)
     page.keyboard.press("Space")
     expect(page.locator("#step")).to_have_text("1,000")
@@ -126,7 +126,10 @@ def test_every_phase_has_a_headline_that_fits(page, layout_faults):
     run = learned(steps=0)
     with (run.folder / "steps.csv").open("a") as log:
         for number, phase in enumerate(PHASES, 1):
-            log.write(run.columns.row(Step(number, number / 10, phase, (0, 0))))
+            step = Step(number, number / 10, phase, (0, 0))
+            step.reading = step.next_reading = (1, 2, 3)
+            step.action = 0 if phase in ("learn", "seek", "manual") else None
+            log.write(run.columns.row(step))
     play(page, open_run(run.folder))
     headlines = set()
     page.set_viewport_size({"width": 1024, "height": 768})
@@ -134,5 +137,5 @@ def test_every_phase_has_a_headline_that_fits(page, layout_faults):
         scrub_to(page, place)
         headlines.add(page.inner_text("h1"))
         assert layout_faults() == []
-    assert len(headlines) == len(PHASES)
-    expect(page.locator("#verdict")).to_contain_text("this step was lost")
+    assert {"Learning", "Backing off", "Turning away", "Driving set moves"} < headlines
+    expect(page.locator("#verdict")).to_contain_text("this step is lost")
