@@ -14,11 +14,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> Output:
     from ..lab.api.driving import load
     from ..lab.report.run import write_run_report
+    from ..lab.report.verdict import verdict_of
     from ..lab.runs.archive import refuse_if_unpacked
 
-    opened = load(args.run, args.learner)
-    opened.announce(args.learner)
+    opened = load(args.run, args.learner, args.task)
+    opened.announce(args.learner, args.task)
     refuse_if_unpacked(opened.folder)
     path = write_run_report(opened)
+    verdict = verdict_of(opened)
     data = {"run": opened.folder, "report": path, "steps": len(opened.timeline["step"])}
-    return Output(data, f"{opened.summary()}\nReport: {path}")
+    data |= {"verdict": verdict.kind, "result": verdict.sentence}
+    return Output(data, f"{verdict.sentence}\nReport: {path}")

@@ -12,6 +12,8 @@ import numpy as np
 from ...agent import Learner
 from ...agent.spec import STANDARD_ACTIONS, RobotSpec
 from ...sim.world import TRIALS, Floats
+from ...tasks import TASKS
+from ..runs.record import Stretch
 from ..runs.run import Run
 from ..runs.step_log import stack
 from .batch_robots import Actions, Cohort, Mask, RobotBatch
@@ -59,9 +61,14 @@ class LearnedMap:
         return " or ".join(self.moves[action] for action in usual) or "no clear choice"
 
 
+def seeks_light(stretch: Stretch) -> bool:
+    """The goal of a user's own task may lie anywhere."""
+    return stretch.settings.task.lower() in TASKS and bool(stretch.task_class().GOAL)
+
+
 def map_of_run(run: Run, learner: Learner | None) -> LearnedMap | None:
     """For the robot as the run left it. None if the log would have to tell, and cannot."""
-    if learner is None or not run.stretch.task_class().GOAL:
+    if learner is None or not seeks_light(run.stretch):
         return _logged_map(run)
     room = room_name_of(run.stretch)
     note = f"This is simulated, in the room {room}: a physical robot cannot measure bearings"

@@ -10,6 +10,7 @@ from typing import TypedDict
 from ...agent.errors import BadInputError
 from ..files import user_path
 from ..runs.folder import REPORT_FILE, RunChoice, new_folder, open_run
+from ..runs.record import Stretch
 from ..runs.run import Run
 from . import charts
 from .compare_code import code_sections
@@ -85,7 +86,7 @@ def compare(runs: Iterable[RunChoice], out: str | Path | None = None) -> Compari
 def _result(runs: Sequence[Run], summaries: Sequence[Summary]) -> str:
     if len(runs) == 1:
         return summaries[0].verdict.sentence
-    if len({run.stretch.task_class() for run in runs}) > 1:
+    if len({_measure(run.stretch) for run in runs}) > 1:
         return "The runs had different tasks, so none is named best."
     by_trips = bool(runs[0].stretch.task_class().GOAL)
     result = best_of({one.name: one.verdict for one in summaries}, by_trips)
@@ -93,9 +94,14 @@ def _result(runs: Sequence[Run], summaries: Sequence[Summary]) -> str:
     return result + " They did not all have the same robot and room." * (not same_place)
 
 
+def _measure(stretch: Stretch) -> object:
+    """Users' own tasks are the same only if their code is."""
+    return (stretch.task_code or stretch.settings.task.lower()).partition("-")[0]
+
+
 def _summed_up(name: str, run: Run) -> tuple[Summary, Row]:
     # The copy knows no student's code, and lets go of its log, so many long runs fit in memory.
-    run = replace(run, own_learner=None)
+    run = replace(run, own_learner=None, own_task=None)
     summary, stretch = summary_of(run, name), run.stretch
     verdict, robot = summary.verdict, stretch.brick_name or stretch.settings.robot
     by_score = verdict.latest and not stretch.task_class().GOAL

@@ -2,43 +2,51 @@
 
 from collections.abc import Iterator, Sequence
 from difflib import unified_diff
+from pathlib import Path
 
-from ...agent.errors import BadInputError
 from ..files import read_text
-from ..learners import is_built_in
+from ..learners import is_built_in, templates
 from ..runs.run import CODE_FOLDER, Run
 from .page import Section
-from .words import learner_name
 
 MOST_LINES = 300
 
 
 def code_sections(names: Sequence[str], runs: Sequence[Run]) -> Iterator[Section]:
-    """Each student's code against the first that there is."""
-    first: tuple[str, list[str]] | None = None
+    first_owner: dict[str, str] = {}
     for name, run in zip(names, runs, strict=True):
-        if is_built_in(run.saved.learner):
-            continue
-        title, lines = f"The code of {name}", _kept_lines(run)
-        if lines is None:
-            yield Section(title, f"This run holds no copy of {learner_name(run.stretch)}.")
-        elif first is None:
-            first = name, lines
-            yield Section(title, code=_shortened(lines))
-        else:
-            changes = list(unified_diff(first[1], lines, lineterm=""))[2:]  # past the file names
-            text = f"Against {first[0]}: + marks its own lines, and - those that it lacks."
-            text = text if changes else f"The same as in {first[0]}."
-            yield Section(title, text, code=_shortened(changes))
+        files = [*_kept(run, run.stretch.code), *_kept(run, run.stretch.task_code)]
+        if not files and not is_built_in(run.saved.learner):
+            yield Section(f"The code of {name}", "This run holds no copy of it.")
+        for path in files:
+            title, text = f"The code of {name}: {path.name.rpartition('-')[2]}", read_text(path)
+            words, lines = _against_templates(text.splitlines())
+            if lines and first_owner.setdefault(text, name) != name:
+                words, lines = f"The same as that of {first_owner[text]}.", []
+            if len(lines) > MOST_LINES:
+                lines[MOST_LINES:] = [f"… and {len(lines) - MOST_LINES:,} more lines"]
+            yield Section(title, words, code="\n".join(lines))
 
 
-def _kept_lines(run: Run) -> list[str] | None:
-    try:
-        return read_text(run.folder / CODE_FOLDER / (run.stretch.code or "")).splitlines()
-    except BadInputError:
-        return None
+def _kept(run: Run, copy: str | None) -> list[Path]:
+    """The file, or the folder's files if it imports others."""
+    if not copy:
+        return []
+    kept = run.folder / CODE_FOLDER / Path(copy).parts[0]
+    return sorted(kept.rglob("*.py")) if kept.is_dir() else [kept] * kept.is_file()
 
 
-def _shortened(lines: list[str]) -> str:
-    more = [f"… and {len(lines) - MOST_LINES:,} more lines"] if len(lines) > MOST_LINES else []
-    return "\n".join(lines[:MOST_LINES] + more)
+def _against_templates(lines: list[str]) -> tuple[str, list[str]]:
+    """The changes to the nearest template, or all lines if most of them are new."""
+    name, known = max(templates().items(), key=lambda one: _shared(lines, one[1]))
+    if _shared(lines, known) < 3:
+        return "Written without a template.", [f" {line}" for line in lines]
+    changes = list(unified_diff(known.splitlines(), lines, lineterm="", n=2))[2:]
+    if not changes:
+        return f"The template {name}, unchanged.", []
+    words = f"Against the template {name}: + marks the student's lines, and - those removed."
+    return words, ["…" if line.startswith("@@") else line for line in changes]
+
+
+def _shared(lines: list[str], text: str) -> int:
+    return len(set(filter(str.strip, lines)) & set(text.splitlines()))

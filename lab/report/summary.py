@@ -9,7 +9,7 @@ from ...agent import Learner
 from ...robot.record import POSE_COLUMNS
 from ...sim.world import Floats
 from ..evaluation.checkpoints import CheckpointScores, score_checkpoints
-from ..evaluation.learned_map import LearnedMap, map_of_run
+from ..evaluation.learned_map import LearnedMap, map_of_run, seeks_light
 from ..learners import is_built_in
 from ..runs.run import Run
 from ..runs.step_log import Log
@@ -48,7 +48,6 @@ def summary_of(run: Run, name: str = "") -> Summary:
     """A student's code runs only if the user gave it."""
     timeline, verdict = run.timeline, verdict_of(run)
     timer, marks = timed_trips(run.record, timeline), all_marks(run.record, logged_marks(timeline))
-    goal = run.stretch.task_class().GOAL
     curves = {} if run.stretch.from_log else _progress_curves(run, timer)
     errors = np.abs(timeline["target"] - timeline["prediction"])
     curves["reward"] = _running_mean(timeline["time"], timeline["reward"])
@@ -56,7 +55,7 @@ def summary_of(run: Run, name: str = "") -> Summary:
     chooses = len(timeline["step"]) and run.stretch.mode != "script" and verdict.kind != "diverged"
     # Code that has just failed would only fail again.
     trusted = is_built_in(run.saved.learner) or (run.own_learner and not run.stretch.failure)
-    learner = run.learner() if chooses and trusted and goal else None
+    learner = run.learner() if chooses and trusted and seeks_light(run.stretch) else None
     sample = _sample(run)
     trials = _trials(run, learner, sample) if learner else None
     if trials:

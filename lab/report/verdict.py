@@ -8,6 +8,7 @@ import numpy as np
 
 from ...robot.record import POSE_COLUMNS
 from ...sim.world import Floats
+from ..evaluation.learned_map import seeks_light
 from ..runs.record import Stretch
 from ..runs.run import Run
 from ..runs.step_log import stack
@@ -92,7 +93,7 @@ def duration(run: Run) -> str:
 def _by_trips(run: Run, stay: Stay) -> Verdict:
     timer, stretch = timed_trips(run.record, run.timeline), run.stretch
     own, unfinished, task = timer.own_seconds_here(), timer.unfinished, stretch.task_class()
-    arrival = task.EVENTS[task.GOAL[0]] if task.GOAL else ""
+    arrival = task.EVENTS.get(task.GOAL[0], "arrived") if task.GOAL else ""
     ends = [trip.step for trip in timer.trips if trip.step > stay.first_step and trip.seconds]
     false = _false_arrivals(run, ends)
     doubt = f" It thought so {times(false)} from over {TRUE_ARRIVAL} m away." * bool(false)
@@ -134,7 +135,7 @@ def _change(first: float, latest: Sequence[float]) -> str:
 
 def _false_arrivals(run: Run, steps: Sequence[int]) -> int:
     """Only a simulator knows where the robot truly was."""
-    if not (steps and run.stretch.room):
+    if not (steps and run.stretch.room and seeks_light(run.stretch)):
         return 0
     log = run.read_log(POSE_COLUMNS, np.isin(run.timeline["step"], steps))
     x, y, _, light_x, light_y = stack(log, POSE_COLUMNS).T
@@ -147,15 +148,12 @@ def _likely_cause(run: Run, stay: Stay) -> str:
         return warnings[-1]
     if stuck := int((events == "stuck").sum()):
         return f"It was stuck {times(stuck)}: something may be in its way, or draw it to a wall."
-    if learns(run.stretch):
-        return "The light may be too faint or too far, or its reward may lead it elsewhere."
-    return "The light may be too faint or too far, or its choices may not lead there."
+    return "Its goal may be too far or too faint to sense, or its choices may lead elsewhere."
 
 
 def scores_of(run: Run) -> Floats:
     """The task's score for each step. Where the run has none, the learner's reward stands in."""
-    scores = run.read_log(["score"])["score"]
-    return scores if np.isfinite(scores).any() else run.timeline["reward"]
+    return run.scores if np.isfinite(run.scores).any() else run.timeline["reward"]
 
 
 def _by_score(run: Run, stay: Stay) -> Verdict:

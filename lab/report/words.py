@@ -98,7 +98,8 @@ def shown_settings(stretch: Stretch, with_room: bool = False) -> dict[str, str]:
     shown["inputs"] = ", ".join(stretch.inputs)
     for number, (name, wheels) in enumerate(stretch.actions, 1):
         shown[f"action {number}"] = f"{name} ({_text(wheels)})"
-    shown["code"] = stretch.code.partition("-")[0] if stretch.code else NOT_SET
+    for name, copy in ("code", stretch.code), ("task code", stretch.task_code):
+        shown[name] = copy.partition("-")[0] if copy else NOT_SET
     return shown
 
 

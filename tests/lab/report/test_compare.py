@@ -52,10 +52,13 @@ def test_any_runs_go_together_and_no_code_of_theirs_is_run():
     assert [row["simulated"] for row in found.rows] == [True, True, True, False, True, True]
     assert {"action 6", "inputs", "code", "wiring.sensors"} <= found.differences.keys()
     sections = sections_of(found)
-    _, second, third = (one for title, one in sections.items() if title.startswith("The code"))
-    changed = [line for line in second.code.splitlines() if line[0] in "+-"]
-    assert [line.rpartition(", ")[2] for line in changed] == ["1.0]", "0.5]  # <b>half</b>"]
-    assert third.text.startswith("The same as")
+    first, second, third = (one for title, one in sections.items() if title.startswith("The code"))
+    assert (first.text, first.code[1:].split("\n ")) == (
+        "Written without a template.",
+        code.splitlines(),
+    )
+    assert "# <b>half</b>" in second.code
+    assert third.text == "The same as that of a."
     maps = sections["What it learned"].figures
     assert ["from the log" in one.axes[0].get_xlabel() for one in maps] == [True] * 3 + [False] * 2
     assert [
@@ -93,3 +96,21 @@ def test_a_hand_in_is_named_after_the_student():
     names = [row["run"] for row in compare([*paths, run]).rows]
     assert names == ["anna", "ben", "cy/mine", "di/mine", "red", "001-learn"]
     assert [row["run"] for row in compare(paths[2:4]).rows] == ["cy", "di"]
+
+
+def test_each_students_code_is_shown_against_the_template(cli):
+    cli("template", "anna.py")
+    text = Path("anna.py").read_text()
+    usual = "        return super().reward(reading, next_reading)"
+    Path("ben.py").write_text("import lib\n" + text.replace(usual, f"{usual} * lib.SIGN"))
+    runs = [learned("anna", learner="anna.py", steps=1)]
+    for sign in (1, -1):
+        Path("lib.py").write_text(f"SIGN = {sign}")
+        runs.append(learned(f"ben{sign}", learner="ben.py", steps=1))
+    found = compare(runs)
+    sections = sections_of(found)
+    assert sections["The code of anna: anna.py"].text == "The template my_learner.py, unchanged."
+    changes = sections["The code of ben1: ben.py"].code.splitlines()
+    assert [line for line in changes if line[0] == "+"] == ["+import lib", f"+{usual} * lib.SIGN"]
+    assert sections["The code of ben-1: lib.py"].code == " SIGN = -1"
+    assert len(set(found.differences["code"])) == 3

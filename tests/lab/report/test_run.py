@@ -26,6 +26,13 @@ class Shy(DefaultLearner):
     def reward(self, reading, next_reading):
         return -super().reward(reading, next_reading)
 """
+KEEP_AWAY = """
+from lightseeker.tasks import Task
+
+class KeepAway(Task):
+    def reward(self, step):
+        return -abs(step.next_reading[1] - 30)
+"""
 
 
 def checked(run):
@@ -176,3 +183,17 @@ def test_a_learner_of_a_log_gets_no_credit_for_the_trips_in_it():
     run = lightseeker.learn(learner="mlp", from_log=source)
     assert report_of(run)[1].startswith("It learned from the log of another run, 400 steps (40 s)")
     assert lightseeker.compare([run, source]).result.startswith("Only 001-learn did enough")
+
+
+def test_a_users_own_task_gets_a_page_with_no_word_about_a_lamp(cli):
+    Path("away.py").write_text(KEEP_AWAY)
+    made = lightseeker.learn(task="away.py", steps=300)
+    run = open_run(made.folder)
+    result, sections = checked(run)
+    assert "score" in result
+    assert "score" in lines(sections["What happened"].figures[0])
+    words = [report_of(run)[1], *(f"{title} {one.text}" for title, one in sections.items())]
+    assert not re.search("lamp|trip|arriv", " ".join(words))
+    assert cli("report", run.folder).out.startswith(result)
+    assert lightseeker.compare([run]).rows[0]["result"] == result
+    assert "different tasks" in lightseeker.compare([run, learned(steps=1)]).result
