@@ -58,7 +58,7 @@ def test_any_runs_go_together_and_no_code_of_theirs_is_run():
         code.splitlines(),
     )
     assert "# <b>half</b>" in second.code
-    assert third.text == "The same as that of a."
+    assert third.text == "The same as that of a/run."
     maps = sections["What it learned"].figures
     assert ["from the log" in one.axes[0].get_xlabel() for one in maps] == [True] * 3 + [False] * 2
     assert [
@@ -103,10 +103,10 @@ def test_each_students_code_is_shown_against_the_template(cli):
     text = Path("anna.py").read_text()
     usual = "        return super().reward(reading, next_reading)"
     Path("ben.py").write_text("import lib\n" + text.replace(usual, f"{usual} * lib.SIGN"))
-    runs = [learned("anna", learner="anna.py", steps=1)]
+    runs = [learned(Path("anna"), learner="anna.py", steps=1)]
     for sign in (1, -1):
         Path("lib.py").write_text(f"SIGN = {sign}")
-        runs.append(learned(f"ben{sign}", learner="ben.py", steps=1))
+        runs.append(learned(Path(f"ben{sign}"), learner="ben.py", steps=1))
     found = compare(runs)
     sections = sections_of(found)
     assert sections["The code of anna: anna.py"].text == "The template my_learner.py, unchanged."
