@@ -24,7 +24,7 @@ from ..runs.record import RunRecord, Stretch
 from ..runs.run import Run
 from ..settings import MOST_STEPS
 from .recorder import Recorder, SceneRecorder, record_failure
-from .scorer import Scorer, is_scored
+from .scorer import scorers_for
 
 # Given the plan and the open connection, a watcher for as long as the run lasts.
 Attachment = Callable[[Plan, Connection], AbstractContextManager[Watcher]]
@@ -73,7 +73,7 @@ def carry_out(
             ask = next((one.ask for one in attached if hasattr(one, "ask")), None)
             confirm_direction(connection, stretch, controls, ask)
             writer = stack.enter_context(RunWriter(str(folder), stretch.columns()))
-            scorers = [Scorer(plan, [recorder, *attached])] if is_scored(plan) else []
+            scorers = scorers_for(plan, [recorder, *attached])
             connection.run(plan, controls, [recorder, *scorers, writer, *attached])
             recorder.write()  # with the last warnings
     except (LightseekerError, KeyboardInterrupt) as error:

@@ -20,7 +20,7 @@ from ..runs.run import Run
 from ..runs.step_log import follows_on
 from .carrying_out import RunFailedError
 from .recorder import record_failure, write_record
-from .scorer import Scorer, is_scored
+from .scorer import scorers_for
 
 USABLE_SETTINGS = {"learner", "task", "learning", "seed", "steps"}
 
@@ -43,7 +43,7 @@ def learn_from_log(source: Run, request: Request, out: Path | None) -> Run:
     pilot, folder, done = Pilot(plan.learner, frozen=False), new_folder(out, "learn"), 0
     add_to_history(folder, "learn")
     write_record(folder, plan)
-    scorers = [Scorer(plan, [Notices()])] if is_scored(plan) else []
+    scorers = scorers_for(plan, [Notices()])
     steps = map(columns.step, islice(read_rows(source.folder / LOG_FILE, columns), len(chosen)))
     try:
         with RunWriter(str(folder), plan.stretch.columns()) as writer:

@@ -4,41 +4,36 @@ from collections.abc import Sequence
 from copy import copy
 
 from ...agent import LightseekerError
+from ...robot.config.drive import Drive
 from ...robot.watcher import Watcher
-from ...tasks import Step
+from ...tasks import Step, Task
 from ...tasks.task import Setup
 from ..runs.plan import Plan
-
-
-def is_scored(plan: Plan) -> bool:
-    """A built-in task that has a goal is judged by its trips."""
-    return bool(plan.task_code) or not plan.learner.TASK.GOAL
 
 
 class Scorer(Watcher):
     """Has a task of its own, since the one that the learner asks must never see the pose."""
 
-    def __init__(self, plan: Plan, to_warn: Sequence[Watcher]) -> None:
-        self._task, self._to_warn = plan.learner.task.fresh(), to_warn
+    def __init__(
+        self, task: Task, drive: Drive, seed: int, to_warn: Sequence[Watcher] = ()
+    ) -> None:
+        self._task, self._to_warn = task.fresh(), to_warn
+        self._task.begin(Setup(drive.model_dump(), seed, False, lambda: None, lambda _: None))
         self._seen: Sequence[float] = ()
         self._failed = False
-        settings = plan.stretch.settings
-        setup = Setup(
-            settings.drive.model_dump(), settings.seed, False, lambda: None, lambda _: None
-        )
-        self._task.begin(setup)
 
     def on_step(self, step: Step) -> None:
         if self._failed or not step.reading:
             return
         try:
-            step.score = self._score(copy(step))
+            step.score = self.score(copy(step))
         except LightseekerError as error:  # such as a score that needs the pose, on a real robot
             self._failed = True
             for watcher in self._to_warn:
                 watcher.on_warning(f"The run goes on with no score. {error}")
 
-    def _score(self, step: Step) -> float | None:
+    def score(self, step: Step) -> float | None:
+        """None if no action was chosen. The task may change the step."""
         task = self._task
         task.follow(step)
         if step.action is None:
@@ -50,3 +45,10 @@ class Scorer(Watcher):
         step.reading, step.next_reading = self._seen, task.look(step.next_reading)
         self._seen = step.next_reading
         return float(task.score(step))
+
+
+def scorers_for(plan: Plan, to_warn: Sequence[Watcher]) -> list[Scorer]:
+    """None for a built-in task that has a goal, since its trips judge it."""
+    task, settings = plan.learner.task, plan.stretch.settings
+    needed = plan.task_code or not task.GOAL
+    return [Scorer(task, settings.drive, settings.seed, to_warn)] if needed else []
