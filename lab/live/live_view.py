@@ -32,8 +32,7 @@ class LiveView(Feed):
         self.ending: dict[str, str] | None = None
         self._controls, self._pacer = controls, Pacer(connection, controls)
         self._stretch = stretch = plan.stretch
-        cabled = stretch.room and stretch.room.wiring
-        self._swapped = bool(cabled and cabled.motors == stretch.settings.wiring.motors[::-1])
+        self._swapped = stretch.swapped
         self._driver: object = None  # the tab that has the keys
         self._driver_heard = self._stepped = time.monotonic()
         self._seen = -inf

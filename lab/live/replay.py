@@ -75,8 +75,8 @@ def _add_walker(run: Run, log: Log) -> None:
 
 
 def _recording(log: Log, special_scales: dict[str, int]) -> dict[str, Any]:
-    for name, words in WORDS.items():
-        log[name] = np.array([words.index(word) for word in log[name]])
+    words = {name: sorted(set(log[name])) for name in WORDS}
+    log |= {name: np.searchsorted(np.array(words[name], object), log[name]) for name in WORDS}
     scales = [special_scales.get(name, 1000) for name in log]
     stride = 1
     while True:
@@ -89,7 +89,7 @@ def _recording(log: Log, special_scales: dict[str, int]) -> dict[str, Any]:
     return {
         "columns": list(log),
         "scales": scales,
-        "words": WORDS,
+        "words": words,
         "count": int(kept.sum()),
         "packed": base64.b64encode(packed).decode(),
     }
