@@ -117,26 +117,20 @@ def build_body(room: Room, seed: int) -> Body:
     if room.is_real and room not in _room_lights:
         _room_lights[room] = room_light(room, room.lamp_x, room.lamp_y)
     grid, light = _room_lights[room] if room.is_real else (None, None)
+    same = ("lamp_x", "lamp_y", "lamp_orbit", "noise", "delay", "track", "slip", "sensor_ahead")
     return Body(
+        **{key: getattr(room, key) for key in same},
         reach_x=room.width / 2 - ROBOT_RADIUS,
         reach_y=room.depth / 2 - ROBOT_RADIUS,
-        lamp_x=room.lamp_x,
-        lamp_y=room.lamp_y,
-        lamp_orbit=room.lamp_orbit,
         lamp_turn_rate=math.tau / room.lamp_period,
         **_curve(room),
         half_falloff=room.falloff / 2,
         focus=focus_of(room.field_of_view),
         window_x=room.window * math.cos(math.radians(room.window_direction)),
         window_y=room.window * math.sin(math.radians(room.window_direction)),
-        noise=room.noise,
-        delay=room.delay,
         left_metres_per_degree=left,
         right_metres_per_degree=right,
-        track=room.track,
-        slip=room.slip,
         lag=max(room.lag, 1e-6),
-        sensor_ahead=room.sensor_ahead,
         sensors=sensors,
         boxes=boxes_of(room),
         walks=(walk_of(room.walker),) if room.walker else (),

@@ -8,12 +8,14 @@ import math
 from ..agent.spec import SENSOR_PLACES
 from ..robot.config.wiring import Wiring
 from ..robot.interface import Clock
-from .obstacles import clear_of_furniture
+from .obstacles import fits
 from .shaft import Shaft
 from .world import World
 
 LONGEST_SLICE = 0.1
 INSTANT = 1e-9
+# Metres from the lamp at which `check` and `calibrate` need free floor.
+WAY = [tenths / 10 for tenths in range(3, 14)]
 
 
 class Chassis(Clock):
@@ -74,17 +76,11 @@ class Chassis(Clock):
         world, body = self.world, self.world.body
         side = math.atan2(world.y - world.lamp_y, world.x - world.lamp_x)
         for angle in (side + math.radians(degrees) for degrees in range(0, 360, 10)):
-            way = [
-                (
-                    world.lamp_x + part / 10 * math.cos(angle),
-                    world.lamp_y + part / 10 * math.sin(angle),
-                )
-                for part in range(13, 2, -1)
-            ]
-            inside = abs(way[0][0]) <= body.reach_x and abs(way[0][1]) <= body.reach_y
-            if inside and all(clear_of_furniture(body.boxes, *place) for place in way):
+            cos, sin = math.cos(angle), math.sin(angle)
+            way = [(world.lamp_x + part * cos, world.lamp_y + part * sin) for part in WAY]
+            if all(fits(body, *place) for place in way):
                 side = angle
-                world.place(*way[3], world.heading)
+                world.place(world.lamp_x + cos, world.lamp_y + sin, world.heading)
                 break
         if bearing is not None:
             world.place(world.x, world.y, side + math.pi - bearing)

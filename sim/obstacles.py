@@ -1,17 +1,16 @@
 """What furniture and a walker do: stand in the way, and cast shadows. For floats or arrays."""
 
-from collections.abc import Sequence
 from typing import Any
 
-from .body import Box, Number, Walk
+from .body import Body, Box, Number, Walk
 from .furnishings import WALKER_RADIUS
 from .room import ROBOT_RADIUS
 
 
-def clear_of_furniture(boxes: Sequence[Box], x: Number, y: Number) -> Number:
-    """Whether the robot fits with its middle at this place."""
-    clear = True
-    for box in boxes:
+def fits(body: Body, x: Number, y: Number) -> Number:
+    """Whether the robot fits with its middle at this place, between walls and furniture."""
+    clear = (abs(x) <= body.reach_x) & (abs(y) <= body.reach_y)
+    for box in body.boxes:
         gap_x, gap_y = abs(x - box.x) - box.half_width, abs(y - box.y) - box.half_depth
         clear = clear & ((gap_x * (gap_x > 0)) ** 2 + (gap_y * (gap_y > 0)) ** 2 > ROBOT_RADIUS**2)
     return clear

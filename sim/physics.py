@@ -5,14 +5,14 @@ The same lines serve one robot (floats) and thousands at once (numpy arrays).
 
 import math
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from .body import Body, Number
 from .light import Sensors
-from .obstacles import clear_of_furniture
+from .obstacles import fits
 
 # Robot and lamp touch when their middles are this far apart.
 BUMP_DISTANCE = 0.15
@@ -35,7 +35,8 @@ class Physics:
         *("lamp_x", "lamp_y", "_draws", "_free", "_clear_of_lamp"),
     )
 
-    def __init__(self, body: Body, maths: Any, first_draws: Sequence[Number]) -> None:
+    def __init__(self, body: Body, maths: Any, noise: Any) -> None:
+        """`noise.draw()` gives five standard normal numbers: for two wheels and three sensors."""
         self.body = body
         self.maths = maths
         self.sensors = Sensors(body, maths)
@@ -49,7 +50,7 @@ class Physics:
         self.right_speed: Number = 0.0
         self.lamp_x: Number = body.lamp_x + body.lamp_orbit
         self.lamp_y: Number = body.lamp_y
-        self._draws = first_draws
+        self._noise, self._draws = noise, noise.draw()
         # Whether the latest step was stopped by nothing at all, and not by the lamp.
         self._free: Number = True
         self._clear_of_lamp: Number = True
@@ -68,13 +69,22 @@ class Physics:
         for _, _, changes in self._moves:
             changes[:] = [put(change, 0.0) for change in changes]
 
+    @property
+    def blocked(self) -> Number:
+        """A wall, furniture or the lamp stopped the latest step."""
+        return self._free ^ True
+
+    @property
+    def touching_lamp(self) -> Number:
+        return self._clear_of_lamp ^ True
+
     def lamp_distance(self) -> Number:
         return self.maths.sqrt((self.lamp_x - self.x) ** 2 + (self.lamp_y - self.y) ** 2)
 
-    def advance(self, left: Number, right: Number, seconds: float, draws: Sequence[Number]) -> None:
-        """Run the wheels at these degrees a second. `draws` are five standard normal numbers."""
+    def step(self, left: Number, right: Number, seconds: float) -> None:
+        """Run the wheels at these degrees a second."""
         body, maths = self.body, self.maths
-        self._draws = draws
+        draws = self._draws = self._noise.draw()
         left_goal = left * body.left_metres_per_degree
         right_goal = right * body.right_metres_per_degree
         left_gap, right_gap = self.left_speed - left_goal, self.right_speed - right_goal
@@ -109,12 +119,11 @@ class Physics:
 
     def _is_free(self, step_x: Number, step_y: Number) -> Number:
         """An obstacle stops the robot dead, though it can still turn and back away."""
-        body, x, y = self.body, self.x + step_x, self.y + step_y
+        x, y = self.x + step_x, self.y + step_y
         to_x, to_y = self.lamp_x - x, self.lamp_y - y
         leaving = to_x * step_x + to_y * step_y < 0
         self._clear_of_lamp = (to_x * to_x + to_y * to_y > BUMP_DISTANCE**2) | leaving
-        free = (abs(x) <= body.reach_x) & (abs(y) <= body.reach_y) & self._clear_of_lamp
-        return free & clear_of_furniture(body.boxes, x, y) if body.boxes else free
+        return fits(self.body, x, y) & self._clear_of_lamp
 
     def read(self) -> tuple[Number, Number, Number]:
         """The readings, as they were `delay` seconds ago."""

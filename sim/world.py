@@ -16,7 +16,7 @@ from .body import Body, Number, build_body, room_light, select
 from .light import Sensors
 from .maths import ARRAYS, FLOATS
 from .noise import CrowdNoise, Noise
-from .obstacles import clear_of_furniture
+from .obstacles import fits
 from .physics import Physics
 from .room import Room
 from .stacking import stack
@@ -33,8 +33,7 @@ def draw_start(
     for _ in range(100_000):
         distance, side = nearest + (farthest - nearest) * dice.random(), math.tau * dice.random()
         x, y = lamp_x + distance * math.cos(side), lamp_y + distance * math.sin(side)
-        inside = abs(x) <= body.reach_x and abs(y) <= body.reach_y
-        if inside and (not body.boxes or clear_of_furniture(body.boxes, x, y)):
+        if fits(body, x, y):
             return x, y, math.tau * dice.random() - math.pi
     raise BadInputError(
         f"The room has no space for the robot {nearest:g} to {farthest:g} m from the lamp. "
@@ -54,21 +53,10 @@ class World(Physics):
     """The seed fixes the robot's errors. Another `stream` gives the same robot other noise."""
 
     def __init__(self, room: Room, seed: int, stream: int = TRAINING) -> None:
-        self._noise = Noise(seed, stream)
         self._dice = _start_dice(seed, stream)
         self.room = room
-        super().__init__(build_body(room, seed), FLOATS, self._noise.draw())
+        super().__init__(build_body(room, seed), FLOATS, Noise(seed, stream))
         self.place_anew()
-
-    @property
-    def blocked(self) -> bool:
-        """A wall, furniture or the lamp stopped the latest step."""
-        return not self._free
-
-    @property
-    def touching_lamp(self) -> bool:
-        """The lamp stopped the latest step."""
-        return not self._clear_of_lamp
 
     def place_anew(self) -> None:
         self.place(*draw_start(self._dice, self.room, self.body, self.lamp_x, self.lamp_y))
@@ -89,9 +77,6 @@ class World(Physics):
         if self.room.wall_reflectance:
             self.body = self.body._replace(room_light=room_light(self.room, x, y)[1])
             self.sensors = Sensors(self.body, FLOATS)
-
-    def step(self, left: float, right: float, seconds: float) -> None:
-        self.advance(left, right, seconds, self._noise.draw())
 
     def light_at(self, x: Number, y: Number, heading: Number) -> list[Number]:
         """What this robot would read there now, without noise or rounding. Arrays work too."""
@@ -118,17 +103,8 @@ class Crowd(Physics):
         self._rooms = rooms
         self._bodies = [build_body(room, seed) for room, seed in zip(rooms, seeds, strict=True)]
         self._dice = [_start_dice(seed, stream) for seed in seeds]
-        self._noise = CrowdNoise(seeds, stream, copies)
-        super().__init__(stack(self._bodies, copies), ARRAYS, self._noise.draw())
+        super().__init__(stack(self._bodies, copies), ARRAYS, CrowdNoise(seeds, stream, copies))
         self.place_anew(np.ones(self.size, dtype=bool))
-
-    @property
-    def blocked(self) -> NDArray[np.bool_]:
-        return np.asarray(~self._free)
-
-    @property
-    def touching_lamp(self) -> NDArray[np.bool_]:
-        return np.asarray(~self._clear_of_lamp)
 
     def place_anew(self, which: NDArray[np.bool_], readings: Sequence[Floats] = ()) -> list[Floats]:
         """Given everyone's readings, return them with those of the placed robots renewed."""
@@ -165,6 +141,3 @@ class Crowd(Physics):
             setattr(self, name, select(getattr(self, name), robots))
         for _, _, changes in self._moves:
             changes[:] = select(changes, robots)
-
-    def step(self, left: Floats, right: Floats, seconds: float) -> None:
-        self.advance(left, right, seconds, self._noise.draw())

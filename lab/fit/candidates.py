@@ -4,9 +4,9 @@ from copy import copy
 
 from ...sim.room import RESPONSES
 from .model import Model
-from .particles import particle_guess
 from .search import Search, costs
-from .unknowns import Guess, Known
+from .swarm import particle_guess
+from .unknowns import Guess
 
 # A fit that costs this little more than the best is not ruled out.
 CLOSE_COST = 20.0
@@ -15,7 +15,7 @@ REAL_HANDICAP = 12.0
 MOST_ATTEMPTS = 4
 
 
-def best_fits(model: Model, known: Known) -> list[Search]:
+def best_fits(model: Model, known: dict[str, float]) -> list[Search]:
     """The best plausible fit, then those that come close. Empty if no room explains the log."""
     ranked: list[Search] = []
     # The particle filter is random and sometimes loses the path, so go on until a fit is upheld.
@@ -33,7 +33,7 @@ def best_fits(model: Model, known: Known) -> list[Search]:
     return ranked
 
 
-def _refined(model: Model, guess: Guess, known: Known) -> list[Search]:
+def _refined(model: Model, guess: Guess, known: dict[str, float]) -> list[Search]:
     """The fit that this guess leads to, if it is plausible."""
     fit = Search(model, guess, known)
     start = copy(fit)

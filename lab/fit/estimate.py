@@ -16,7 +16,6 @@ from .model import Model
 from .quantities import EACH_SENSOR, QUANTITIES
 from .recording import Recording
 from .search import Search
-from .unknowns import Known
 
 # From one distance, the response cannot be told from the shape of a sensor's field of view.
 LEAST_RANGE = 1.3
@@ -69,7 +68,8 @@ def estimate(
             "to fit. Run `lightseeker calibrate` to find out why, then record again."
         )
     model = Model(recording)
-    fits = best_fits(model, Known(wheel_diameter, lumens))
+    given = {"log_wheel": wheel_diameter, "log_lumens": lumens}
+    fits = best_fits(model, {name: math.log(value) for name, value in given.items() if value})
     if not fits:
         raise BadInputError(
             "No room explains this log: the light does not follow the wheels. Run `lightseeker "

@@ -14,14 +14,14 @@ from scipy.signal import lfilter
 from ...sim.body import Body, build_body, flattened
 from ...sim.light import Sensors
 from ...sim.maths import ARRAYS
-from ...sim.noise import DRAWS_A_STEP
+from ...sim.noise import Noise
 from ...sim.physics import SLIP_SECONDS, Physics
 from ...sim.room_light import AIMS, LightTable, far_light
 from ...sim.world import Floats
 from .recording import Recording
 from .unknowns import USUAL, waves
 
-NO_NOISE = [0.0] * DRAWS_A_STEP
+NOISE = Noise(0, 0)  # it does nothing without slip
 REST_SECONDS = 1.0
 TICK = 0.01
 PLACES = np.linspace(-2.5, 2.5, 7)
@@ -71,8 +71,8 @@ class Model:
         left, right = self._degrees(body.lag, body.delay)
         # There is nothing to bump into, since the log does not say where the walls are.
         free = body._replace(reach_x=math.inf, reach_y=math.inf, lamp_x=-1e9, delay=0, lag=1e-9)
-        physics = Physics(free, ARRAYS, NO_NOISE)
-        physics.advance(left, right, 1.0, NO_NOISE)
+        physics = Physics(free._replace(slip=0), ARRAYS, NOISE)
+        physics.step(left, right, 1.0)
         return physics.x, physics.y, physics.heading
 
     def slip_scale(self, body: Body) -> Floats:

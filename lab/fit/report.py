@@ -1,11 +1,10 @@
 """A fit as a page with charts."""
 
 from pathlib import Path
-from typing import cast
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from matplotlib.figure import FigureBase
 
 from ...sim.world import Floats
 from ..report.page import COLOURS, Section, new_chart, write_page
@@ -56,7 +55,7 @@ def write_report(fit: Fit, path: Path, run_name: str) -> None:
     write_page(path, f"Room fitted to run {run_name}", summary(fit), sections)
 
 
-def _all_round(fit: Fit) -> Figure:
+def _all_round(fit: Fit) -> FigureBase:
     axes = new_chart("degrees to the left of the first heading", "reading")
     degrees = np.arange(0, 361, 5)
     around = room_readings(fit.room.model_dump(), np.radians(degrees))
@@ -64,27 +63,28 @@ def _all_round(fit: Fit) -> Figure:
     lamp = fit.values["lamp_reading"].value
     axes.plot([0, 360], [lamp, lamp], "--", color=COLOURS[2], label="the lamp alone, at 1 m")
     axes.set(xticks=range(0, 361, 90), ylim=(0, 1.15 * max(lamp, around.max())))
-    return _figure(axes)
+    return axes.figure
 
 
-def _over_time(fit: Fit) -> list[Figure]:
-    recording, figures = fit.recording, []
+def _over_time(fit: Fit) -> list[FigureBase]:
+    recording = fit.recording
+    figures: list[FigureBase] = []
     for part in np.array_split(np.arange(len(recording)), -(-len(recording) // PANEL_STEPS)):
         axes = new_chart("robot time (s)", "reading", height=2.4)
         _dots(axes, fit, recording.times[part], recording.readings[part])
         for name, fitted in zip(recording.sensor_names, fit.fitted[part].T, strict=True):
             axes.plot(recording.times[part], fitted, color=SENSOR_COLOURS[name], linewidth=1)
-        figures.append(_figure(axes))
+        figures.append(axes.figure)
     return figures
 
 
-def _left_over(fit: Fit) -> list[Figure]:
+def _left_over(fit: Fit) -> list[FigureBase]:
     measured = fit.recording.readings
     diagonal = new_chart("fitted reading", "measured reading")
     _dots(diagonal, fit, fit.fitted, measured)
     ends = measured.min(), measured.max()
     diagonal.plot(ends, ends, color=COLOURS[-1], linewidth=0.8)
-    figures = [_figure(diagonal)]
+    figures: list[FigureBase] = [diagonal.figure]
     for x, name in (
         (fit.bearings, "lamp to the left (degrees)"),
         (fit.distances, "fitted distance (m)"),
@@ -92,7 +92,7 @@ def _left_over(fit: Fit) -> list[Figure]:
         axes = new_chart(name, "measured - fitted")
         _dots(axes, fit, x, measured - fit.fitted)
         axes.axhline(0, color=COLOURS[-1], linewidth=0.8)
-        figures.append(_figure(axes))
+        figures.append(axes.figure)
     return figures
 
 
@@ -101,7 +101,3 @@ def _dots(axes: Axes, fit: Fit, x: Floats, y: Floats) -> None:
     lines = axes.plot(x, y, ".", markersize=2.5, alpha=0.7, rasterized=True)
     for line, name in zip(lines, fit.recording.sensor_names, strict=True):
         line.set(color=SENSOR_COLOURS[name], label=f"{name} sensor")
-
-
-def _figure(axes: Axes) -> Figure:
-    return cast(Figure, axes.figure)

@@ -13,7 +13,7 @@ from ...sim.world import Floats
 from ..hardware.spin import ROUNDING_NOISE, noise_of, smoothed
 from .chain import Slopes
 from .model import AHEAD, ASIDE, LIGHT, TURN, Model, body_of
-from .unknowns import USUAL, Guess, Known, Unknowns
+from .unknowns import USUAL, Guess, Unknowns
 
 LEAST_SLIP = 0.02
 MOST_SLIP = 0.45
@@ -31,9 +31,9 @@ PUSH_METRES = 0.03
 
 
 class Search:
-    def __init__(self, model: Model, guess: Guess, known: Known) -> None:
+    def __init__(self, model: Model, guess: Guess, known: dict[str, float]) -> None:
         self.model = model
-        self.unknowns = Unknowns(guess.real, len(model.recording.places), guess.values, known)
+        self.unknowns = Unknowns(guess, len(model.recording.places), known)
         self.shared = self.unknowns.scaled(guess.values)
         self.covariance: Floats = np.eye(len(self.shared))
         self.path = guess.path

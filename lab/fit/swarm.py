@@ -13,6 +13,7 @@ from ...sim.physics import BUMP_DISTANCE
 from ...sim.room import EV3_SCALE
 from ...sim.world import Floats
 from ..hardware.spin import noise_of, smoothed
+from .model import Model, body_of
 from .unknowns import DIRECTIONS, USUAL, WAVE_LEEWAYS, WAVE_NAMES, WAVES, Guess, waves
 
 # Islands of particles try different turn rates.
@@ -31,6 +32,39 @@ NEAREST_WALL, FURTHEST = 0.8, 4.0
 X, Y, HEADING, STUCK, LOG_RATIO, SIDE_ANGLE, LOG_FOCUS, LATENESS, AHEAD, POWER = range(10)
 DRIFT = np.array([0.004, 0.006, 0.02, 0.03, 0.001, 0.005])[:, None]
 SENSOR_SIDES = {1: (0,), 2: (1, -1), 3: (1, 0, -1)}
+# After so many steps, the worse half of the islands is dropped.
+CULLS = (80, 160, 240)
+
+
+def particle_guess(model: Model, real: bool, seed: int) -> Guess:
+    """It starts at the brightest moment, when the lamp is likeliest to be near and ahead."""
+    recording = model.recording
+    count, linked = len(recording), recording.linked
+    moves = np.array([model.moves(body_of({"motor_spread": 0, "delay": d})) for d in DELAYS])
+    first = int(smoothed(recording.readings.max(axis=1), 3).argmax())
+    legs = sorted([range(first + 1, count), range(first - 1, -1, -1)], key=len, reverse=True)
+    swarm = Swarm(recording.readings, real, np.random.default_rng(seed))
+    swarm.observe(first)
+    start = swarm.state[:LOG_RATIO].copy()
+    history = [(first, start.astype(np.float32), np.arange(PARTICLES))]
+    for leg in legs:
+        swarm.state[:LOG_RATIO] = start
+        for step in leg:
+            move = max(step, step - leg.step)
+            if linked[move]:
+                swarm.move(moves[..., move] * leg.step, backward=leg.step < 0)
+            else:
+                swarm.scatter()
+            swarm.observe(step)
+            parents = swarm.resample(cull=len(history) in CULLS)
+            start = start[:, parents]
+            history.append((step, swarm.state[:LOG_RATIO].astype(np.float32), parents))
+
+    best = particle = swarm.best()
+    poses = np.zeros((count, LOG_RATIO))
+    for step, states, parents in reversed(history):
+        poses[step], particle = states[:, particle], parents[particle]
+    return swarm.guess(best, poses.T)
 
 
 class Swarm:

@@ -47,22 +47,15 @@ class Guess:
     blocked: NDArray[np.bool_]
 
 
-@dataclass(frozen=True)
-class Known:
-    """What light cannot measure, if the user has said it."""
-
-    wheel_diameter: float | None = None
-    lumens: float | None = None
-
-
 class Unknowns:
-    """What is likely before the log is read, and by how much each number may well be off.
+    """What is likely before the log is read, or `known`, and by how much it may well be off.
 
     In a simple room, `log_lamp` and `background` are readings. In a real one, they are the logs of
     the lamp's light at 1 m and of the room's typical light, in units of the EV3 curve's knee.
     """
 
-    def __init__(self, real: bool, sensors: int, rough: dict[str, float], known: Known) -> None:
+    def __init__(self, guess: Guess, sensors: int, known: dict[str, float]) -> None:
+        real, rough = guess.real, guess.values
         self.real, self._sensors = real, sensors
         lamp = math.exp(rough["log_lamp"])
         table = {
@@ -72,10 +65,7 @@ class Unknowns:
             "log_field_of_view": (math.log(70 if real else USUAL.field_of_view), 0.4),
             "delay": (0.04, 0.08),
             "log_lag": (math.log(USUAL.lag), 0.7),
-            "log_wheel": (
-                math.log(known.wheel_diameter or USUAL.wheel_diameter),
-                1e-4 if known.wheel_diameter else 0.15,
-            ),
+            "log_wheel": (math.log(USUAL.wheel_diameter), 0.15),
             # Degrees that the robot spins for each degree of its wheels.
             "log_turn": (math.log(USUAL.wheel_diameter / USUAL.track), 0.6),
             "motor_balance": (0, 0.1),
@@ -85,8 +75,7 @@ class Unknowns:
             table |= {name: (0, leeway) for name, leeway in zip(WAVE_NAMES, leeways, strict=True)}
             table |= {"sensor_ahead": (0.05, 0.04), "middle_gain": (1, 0.05)}
             table |= {name: (0, SLOPE_LEEWAY) for names in SLOPE_NAMES for name in names}
-            lumens = known.lumens or USUAL_LUMENS
-            table["log_lumens"] = (math.log(lumens), 1e-4 if known.lumens else 0.4)
+            table["log_lumens"] = (math.log(USUAL_LUMENS), 0.4)
         else:
             table["falloff"] = (USUAL.falloff, 0.4)
             table |= {"window_x": (0.01 * lamp, 0.2 * lamp), "window_y": (0, 0.2 * lamp)}
@@ -96,6 +85,7 @@ class Unknowns:
                 f"{side}_gain": (1, 0.1 if real else 0.3),
                 f"{side}_offset": (0, 2 if real else 10),
             }
+        table |= {name: (value, 1e-4) for name, value in known.items() if name in table}
         self.names = list(table)
         self.likely, self.leeway = np.array(list(table.values())).T
 
