@@ -1,18 +1,13 @@
-"""Learners: readings in, actions out. The files directly in this folder also run on the brick."""
+"""Learners: readings in, actions out. All but advanced/ also runs on the brick."""
 
-import sys
 from importlib import import_module
-from types import ModuleType
 
 from ..tasks import Setting
 from .base import Learner
+from .default import DefaultLearner
 from .errors import BadInputError, LightseekerError, unknown
 from .spec import STANDARD_SENSORS
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .default import DefaultLearner
-    from .textbook import TextbookLearner
+from .textbook import TextbookLearner
 
 __all__ = [
     "LEARNERS",
@@ -51,13 +46,3 @@ def make_learner(
 ) -> Learner:
     """Return an untrained learner. Settings left out take the learner's defaults."""
     return learner_class(name)(seed, sensors=sensors, **settings)
-
-
-class _Package(ModuleType):
-    """Loads these two on first use. Python 3.5 has no `__getattr__` for modules."""
-
-    DefaultLearner = property(lambda _: learner_class("default"))
-    TextbookLearner = property(lambda _: learner_class("textbook"))
-
-
-sys.modules[__name__].__class__ = _Package

@@ -1,6 +1,8 @@
 """Turns what was learned into JSON values, and back. Nothing in them is ever run."""
 
 from collections import deque
+from contextlib import suppress
+from operator import length_hint
 
 from .errors import BadInputError
 
@@ -9,6 +11,10 @@ if TYPE_CHECKING:
     from typing import Any
 
 COLLECTIONS = {"tuple": tuple, "set": set, "frozenset": frozenset, "deque": deque}  # type: Any
+# What `as_data` raises.
+NOT_DATA = (ArithmeticError, TypeError, RecursionError)
+# Beyond this, what SAVED does not list is probably a log, and saving it would slow the run.
+MOST_UNLISTED_ENTRIES = 10000
 
 
 def as_plain(value: "Any") -> "Any":
@@ -45,6 +51,19 @@ def as_data(value: "Any") -> "Any":
         items = as_data(value.tolist())
         return {"array": [items, value.dtype.name, list(value.shape)]} if value.ndim else items
     raise TypeError("a value of type {}".format(type(value).__name__))
+
+
+def data_among(values: "dict[str, Any]") -> "dict[str, Any]":
+    found = {}
+    for name, value in values.items():
+        if length_hint(value) <= MOST_UNLISTED_ENTRIES:
+            with suppress(*NOT_DATA):
+                found[name] = as_data(value)
+    return found
+
+
+def changed(now: "dict[str, Any]", first: "dict[str, Any]") -> "dict[str, Any]":
+    return {name: data for name, data in now.items() if name not in first or data != first[name]}
 
 
 def from_data(data: "Any", like: "Any" = None) -> "Any":

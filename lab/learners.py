@@ -16,7 +16,6 @@ from ..agent import LEARNERS, Learner, learner_class
 from ..agent.errors import BadInputError, unknown
 from ..agent.own.code import own_classes
 from ..agent.own.files import OwnFile, read_source
-from ..agent.own.keeper import changed_outside
 from ..agent.own.learner import load_learner
 from ..agent.own.task import load_task
 from ..tasks import TASKS, Task, task_class
@@ -113,7 +112,7 @@ def _from_file(name: str, load: Callable[[OwnFile], Kind], what: str, ours: Iter
     file = OwnFile(os.path.expanduser(name))
     key, code = (what, file.path, os.getcwd()), code_of(name)
     known, kind = _loaded.get(key, (None, None))
-    if known != code or changed_outside(kind.OWN_CODE):
+    if known != code or kind.OWN_CODE.changed_data():
         _, kind = _loaded[key] = code, load(file)
     return cast(Kind, kind)
 

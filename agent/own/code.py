@@ -1,8 +1,10 @@
 """Calls a student's code, and turns what goes wrong in it into a file and a line."""
 
 import os
+import re
 
-from ..errors import BadInputError, DivergedError, LightseekerError
+from ..errors import DivergedError, LightseekerError
+from ..saving import changed, data_among
 from .time_limit import WATCHDOG, Overdue
 
 TYPE_CHECKING = False
@@ -23,6 +25,11 @@ class OwnCodeError(LightseekerError):
 
 class OwnDivergedError(OwnCodeError, DivergedError):
     """A sweep counts this one against the seed, and goes on."""
+
+
+def is_ours(kind: type) -> bool:
+    """A class of Lightseeker's, or one that has its checks already."""
+    return hasattr(kind, "OWN_CODE") or not own_classes(kind)
 
 
 def own_classes(kind: type) -> "list[type]":
@@ -75,10 +82,10 @@ class OwnCode:
 
     def __init__(self, kind: "Any", where: str, sources: "dict[str, str]") -> None:
         self.kind, self.where, self.sources = kind, where, sources
-        self.first_outside = {}  # type: dict[str, Any]
+        self._first_data = self.shared_data()
         self.seconds = getattr(kind, "TIME_LIMIT", SECONDS_FOR_A_STEP)
         if not (isinstance(self.seconds, (int, float)) and self.seconds > 0):
-            raise self.fault("write the seconds for one call as TIME_LIMIT = 60")
+            raise OwnCodeError(where + ": write the seconds for one call as TIME_LIMIT = 60")
 
     def label(self, path: str) -> "str | None":
         if path not in self.sources:
@@ -91,11 +98,16 @@ class OwnCode:
         name = code and self.label(code.co_filename)
         return place(name, code.co_firstlineno) if code and name else self.where
 
-    def fault(self, text: str) -> BadInputError:
-        return BadInputError("{}: {}".format(self.where, text))
+    def shared_data(self) -> "dict[str, Any]":
+        """The data in the class, and in the global variables that its files name."""
+        members, words = own_members(self.kind), re.findall(r"\w+", " ".join(self.sources.values()))
+        spaces = [getattr(member, "__globals__", {}) for member in members.values()]
+        shared = {name: space[name] for space in spaces for name in space.keys() & set(words)}
+        return data_among(dict(shared, **members))
 
-    def mistake(self, method: str, text: str) -> OwnCodeError:
-        return OwnCodeError("{}: in {}(), {}".format(self.place_of(method), method, text))
+    def changed_data(self) -> "list[str]":
+        """The names of such data that have changed since the class was loaded."""
+        return sorted(changed(self.shared_data(), self._first_data))
 
     def call(self, method: str, function: "Callable[..., Any]", *arguments: "Any") -> "Any":
         seconds = max(self.seconds, SECONDS_TO_START) if method == "__init__" else self.seconds
@@ -105,9 +117,9 @@ class OwnCode:
             raise
         except (Exception, SystemExit, Overdue) as error:
             message = describe(error, self.place_of(method), self.label)
-            if isinstance(error, OverflowError):
+            if isinstance(error, (OverflowError, FloatingPointError)):
                 message += " " + BLOWN_UP
             if isinstance(error, Overdue):
                 message += " If it needs over {:g} s, give the class a TIME_LIMIT.".format(seconds)
-            diverged = isinstance(error, (DivergedError, OverflowError))
+            diverged = isinstance(error, (DivergedError, OverflowError, FloatingPointError))
             raise (OwnDivergedError if diverged else OwnCodeError)(message) from error

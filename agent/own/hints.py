@@ -1,8 +1,8 @@
-"""Finds the mistakes in a student's class that show without running it."""
+"""Warns of what looks wrong in a student's class. These are guesses, so none is an error."""
 
 import re
 
-from .code import our_parent, own_members, place, replaced
+from .code import our_parent, own_members, place
 from .files import MODULE_NAME
 
 TYPE_CHECKING = False
@@ -10,26 +10,6 @@ if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
     from .code import OwnCode
-
-# Names of arguments that can mean only one thing.
-MEANINGS = ("action", "reward")
-
-
-def check_arguments(code: "OwnCode", parts: "Sequence[str]") -> None:
-    """Courses write reward(self, state, action). That would run, with a reading as its action."""
-    for part in sorted(replaced(code.kind).intersection(parts)):
-        theirs, ours = (getattr(kind, part) for kind in (code.kind, our_parent(code.kind)))
-        given, names = _arguments(ours), _arguments(theirs)
-        is_misplaced = any(name in MEANINGS and name != our for name, our in zip(names, given))
-        needs_more = len(names) - len(getattr(theirs, "__defaults__", None) or ()) > len(given)
-        if is_misplaced or needs_more or (part, *names[1:]) == ("reward", "s", "a"):
-            rule = "other things are passed than it expects. Write def {}({}):"
-            raise code.mistake(part, rule.format(part, ", ".join(given)))
-
-
-def _arguments(method: object) -> "tuple[str, ...]":
-    code = getattr(method, "__code__", None)
-    return code.co_varnames[: code.co_argcount] if code else ()
 
 
 def unused_names(code: "OwnCode", parts: "Sequence[str]") -> "Iterator[str]":

@@ -103,8 +103,10 @@ def test_numbers_from_numpy_are_plain_numbers():
 def test_a_table_that_blows_up_is_put_back():
     learner = table_learner(lambda: {0: 1e100}, lambda table: {0: table[0] * 1e150})(0)
     learner.learn(READING, 0, READING)
+    learner.state()
+    learner.learn(READING, 0, READING)
     with pytest.raises(ArithmeticError, match=r"self\.q"):
-        learner.learn(READING, 0, READING)
+        learner.state()
     assert learner.q == {0: pytest.approx(1e250)}
 
 
