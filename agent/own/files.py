@@ -40,7 +40,8 @@ class OwnFile:
         )
         if not paths or top in ("", "lightseeker", *sys.builtin_module_names):
             return ""
-        elsewhere = [path for path in sys.path if os.path.abspath(path) != os.path.abspath(folder)]
+        no_library = os.path.abspath(folder), os.getcwd()
+        elsewhere = [path for path in sys.path if os.path.abspath(path) not in no_library]
         return "" if PathFinder.find_spec(top, elsewhere) else paths[0]
 
 
