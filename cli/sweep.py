@@ -1,10 +1,7 @@
 """`lightseeker sweep`."""
 
 import signal
-import threading
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -21,7 +18,7 @@ COUNTS = {
     "seeds": "default: 200",
     "first_seed": "default: 0",
     "steps": "steps of learning (default: 300)",
-    "trials": "for each score (default: 20); 0 only trains",
+    "trials": "for each score (for the lamp: 20); 0 only trains",
     "swap_at": "swap the motor cables after this step",
 }
 
@@ -29,6 +26,7 @@ COUNTS = {
 def add_arguments(parser: ArgumentParser) -> None:
     several: dict[str, Any] = {"nargs": "+", "action": "extend"}
     parser.add_argument("--learner", help=f"{options.LEARNER_HELP}, or groups/*.py", **several)
+    options.add_task(parser)
     parser.add_argument("--room", help=f"all, {options.ROOM_HELP}", **several)
     for name, meaning in COUNTS.items():
         parser.add_argument("--" + name.replace("_", "-"), type=int, metavar="N", help=meaning)
@@ -54,19 +52,20 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> Output:
     from ..lab.sweep.api import sweep
-    from ..lab.sweep.workers import MOST_JOBS
 
-    if args.jobs is not None and not 1 <= args.jobs <= MOST_JOBS:
-        raise BadInputError(f"--jobs must be from 1 to {MOST_JOBS}, not {args.jobs}.")
-    names = ("learner", "room", "score_at", "shuffle", "jobs", "settings", "out", *COUNTS)
+    names = ("task", "learner", "room", "score_at", "shuffle", "jobs", "settings", "out", *COUNTS)
     keywords = {name: getattr(args, name) for name in names if getattr(args, name) is not None}
     for name, value in args.set:
         if name in ("settings", "out"):
             raise BadInputError(f"{name} is not a setting. Use --{name}.")
         if keywords.setdefault(name, value) != value:
             raise BadInputError(f"{name} is set twice, to different values. Remove one.")
-    with _terminate_as_ctrl_c():
+    # Like Ctrl-C, a request to terminate then saves the cases that are done.
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
         found = sweep(**keywords)
+    finally:
+        signal.signal(signal.SIGTERM, before)
     data = {
         "competent": found.competent,
         "run": found.folder,
@@ -80,33 +79,16 @@ def run(args: Namespace) -> Output:
     return Output(data, _text(found), int(bool(found.unsaved)))
 
 
-@contextmanager
-def _terminate_as_ctrl_c() -> Iterator[None]:
-    """Then the workers are ended in good order, and the finished cases are saved."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, before)
-
-
 def _text(found: "SweepResults") -> str:
     from ..lab.runs.folder import REPORT_FILE
     from ..lab.sweep.page import meaning_of_competent, ranking_table, table
-    from ..lab.sweep.ranking import compared, ranked
     from ..lab.sweep.saving import TABLE_FILE
 
-    parts = [aligned(table(found.results))]
-    standings = ranked(found.results)
-    if len(standings) > 1 and compared(found.results) == "learner":
-        parts.append(aligned(ranking_table(standings, "learner")))
+    parts = [aligned(rows) for rows in (table(found), ranking_table(found)) if rows]
     if found.broken:
         parts.append("\n".join(["Not scored:", *found.broken.values()]))
     parts.append("\n".join([found.summary(), *meaning_of_competent(found)]))
     if found.folder:
-        curves = f"\nCurves: {found.folder / REPORT_FILE}" if standings else ""
+        curves = f"\nCurves: {found.folder / REPORT_FILE}" if found.sweep.trials else ""
         parts.append(f"Table: {found.folder / TABLE_FILE}{curves}")
     return "\n\n".join(parts)

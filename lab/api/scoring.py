@@ -6,11 +6,11 @@ from typing import Any
 from ...agent import Learner
 from ...agent.errors import BadInputError
 from ...robot.controls import Controls
-from ..evaluation import MOST_TRIALS, evaluate_with
-from ..evaluation.trials import USUAL_TRIALS
-from ..hardware.connecting import check_sensor_count, first_stretch, resolve_wiring
+from ..evaluation import checked_trials, evaluate_many, measure_of
+from ..evaluation.run_robots import robot_in
+from ..hardware.connecting import simulated
 from ..interrupts import stopped_by_signals
-from ..learners import LearnerChoice
+from ..learners import LearnerChoice, TaskChoice
 from ..report.page import Section, inline_html
 from ..runs.folder import LATEST, RunChoice, open_run
 from ..runs.plan import Request
@@ -53,6 +53,7 @@ def evaluate(
     *,
     robot: RobotChoice | None = None,
     learner: LearnerChoice | None = None,
+    task: TaskChoice | None = None,
     settings: SettingsChoice = None,
     **changes: Any,
 ) -> Score:
@@ -62,46 +63,40 @@ def evaluate(
     hands-free trips each on that robot.
     """
     opened = open_run(run)
-    if trials is not None and not 1 <= trials <= MOST_TRIALS:
-        raise BadInputError(f"--trials must be from 1 to {MOST_TRIALS:,}, not {trials}.")
+    trials = None if trials is None else checked_trials(trials)
     if robot is not None and room is not None:
         raise BadInputError(f"With a robot, the room is part of its name: --robot sim:{room}")
     # A settings file may name a robot for other commands. Here only `robot` sets one moving.
     where = (f"sim:{room}" if room else "sim") if robot is None else robot
-    request = make_request("seek", settings, changes | {"seed": seed}, opened, where, learner)
-    opened.announce(request.learner)
-    frozen = opened.learner(request.learner, request.settings.learning)
+    request = make_request("seek", settings, changes | {"seed": seed}, opened, where, learner, task)
+    opened.announce(request.learner, request.task)
+    frozen = request.make_learner(request.settings)
     if robot is None:
-        score = _in_the_simulator(opened, request, frozen, trials or USUAL_TRIALS)
+        score = _in_the_simulator(opened, request, frozen, trials)
     else:
         score = _on_a_robot(opened, request, frozen, trials or USUAL_TRIPS)
-    differs = bool(request.learner and opened.code_difference(request.learner))
+    differs = bool(opened.code_difference(request.learner, request.task))
     score.data.update(run=opened.folder, code_differs=differs)
     return score
 
 
-def _in_the_simulator(run: Run, request: Request, learner: Learner, trials: int) -> Score:
-    stretch = first_stretch(request)
-    resolve_wiring(stretch, run, None)
-    check_sensor_count(stretch.settings, run)
-    settings, room = stretch.settings, stretch.room
-    assert room
-    notes = [f"This is simulated, in {stretch.room_name} with seed {settings.seed}."]
+def _in_the_simulator(run: Run, request: Request, learner: Learner, trials: int | None) -> Score:
+    stretch, measure = simulated(request), measure_of(learner.TASK)
+    notes = [f"This is simulated, in {stretch.room_name} with seed {stretch.settings.seed}."]
     if run.room is None:
-        # That calibration belongs to the physical sensors.
-        settings = settings.model_copy(update={"calibration": request.settings.calibration})
         notes.append("The run is of a physical robot. To score that robot, name it with --robot.")
-    elif room.wiring != run.room.wiring:
+    elif stretch.room and stretch.room.wiring != run.room.wiring:
         notes.append("The robot in this room is cabled differently from the one that learned.")
-    score = evaluate_with(learner, room, settings, trials)
-    table = [["", "arrived", "mean steps", "mean seconds"]]
-    for name, prefix in ((str(run.folder), ""), ("hand-written", "hand_written_")):
-        arrivals, steps, seconds = (
-            getattr(score, prefix + figure) for figure in ("arrivals", "mean_steps", "mean_seconds")
-        )
-        table.append([name, f"{arrivals} of {trials}", f"{steps:.1f}", f"{seconds:.1f}"])
+    (score,) = evaluate_many([learner], robot_in(stretch), trials)
+    data = {"simulated": True, "room": stretch.room_name, "seed": stretch.settings.seed}
+    data |= vars(score)
+    names = [name for name in data if measure.of_reference(name) in data]
+    table = [
+        [f"{score.trials} trials", *(name.replace("_", " ") for name in names)],
+        [str(run.folder), *(f"{data[name]:.4g}" for name in names)],
+        [measure.REFERENCE, *(f"{data[measure.of_reference(name)]:.4g}" for name in names)],
+    ]
     verdict = "Competent" if score.competent else "Not competent"
-    data = {"simulated": True, "room": stretch.room_name, "seed": settings.seed, **asdict(score)}
     return Score(f"{verdict}: a competent robot {score.rule}.", table, notes, data)
 
 

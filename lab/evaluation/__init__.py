@@ -1,42 +1,37 @@
-"""Scores trained learners in simulated rooms."""
+"""Scores trained learners in simulated rooms, each task by its own measure."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from types import SimpleNamespace
 
 from ...agent import Learner
 from ...agent.errors import BadInputError
 from ...robot.config.drive import Drive
 from ...robot.config.wiring import Wiring
 from ...sim.room import Room
-from ..settings import Settings
+from ...tasks import Task
 from .batch_robots import Cohort
-from .policies import frozen_policies
-from .trials import USUAL_TRIALS, reference_trials, rule, run_trials
+from .measure import Measure
+from .one_robot import MeanScore
+from .trials import Arrivals
 
 MOST_TRIALS = 10_000
+MEASURES: dict[str, type[Measure]] = {"arrivals": Arrivals, "mean score": MeanScore}
 
 
-@dataclass(frozen=True)
-class Evaluation:
-    competent: bool
-    trials: int
-    arrivals: int
-    mean_steps: float
-    hand_written_arrivals: int
-    hand_written_mean_steps: float
-    mean_seconds: float
-    hand_written_mean_seconds: float
-    # The time that a trial was allowed, and what `competent` means here, in words.
-    trial_seconds: float
-    rule: str
+class Evaluation(SimpleNamespace):
+    """The figures of the task's measure, with `competent`, and its meaning in words as `rule`."""
+
+
+def measure_of(task: type[Task]) -> type[Measure]:
+    return MEASURES.get(task.MEASURE, MeanScore)
 
 
 def evaluate_many(
-    learners: Sequence[Learner], cohort: Cohort, trials: int = USUAL_TRIALS
+    learners: Sequence[Learner], cohort: Cohort, trials: int | None = None
 ) -> list[Evaluation]:
     """Each learner on the robot of its own place in the cohort."""
-    if not 1 <= trials <= MOST_TRIALS:
-        raise BadInputError(f"trials must be from 1 to {MOST_TRIALS:,}, not {trials}.")
+    task = learners[0].TASK
+    trials = measure_of(task).USUAL_TRIALS if trials is None else checked_trials(trials)
     needed, wired = learners[0].spec.sensor_count, len(cohort.wiring.sensors)
     if needed != wired:
         raise BadInputError(
@@ -44,37 +39,25 @@ def evaluate_many(
             "Give wiring.sensors a port for each."
         )
     cohort.check()
-    reference = reference_trials(cohort, trials)
-    outcome = run_trials(cohort, frozen_policies(learners, trials), trials)
-    step_seconds = cohort.drive.step_seconds
+    measure = measure_of(task)(task, cohort, trials)
+    figures = measure.score(learners)
+    shared = {"trials": trials, "trial_seconds": cohort.trial_seconds(), "rule": measure.rule()}
     return [
-        Evaluation(
-            bool(competent),
-            trials,
-            int(outcome.arrivals[index]),
-            float(outcome.mean_steps[index]),
-            int(reference.arrivals[index]),
-            float(reference.mean_steps[index]),
-            float(outcome.mean_steps[index] * step_seconds),
-            float(reference.mean_steps[index] * step_seconds),
-            cohort.trial_seconds(),
-            rule(cohort, trials),
-        )
-        for index, competent in enumerate(outcome.competent(reference))
+        Evaluation(**{name: values[place].item() for name, values in figures.items()}, **shared)
+        for place in range(len(learners))
     ]
 
 
-def evaluate_with(
-    learner: Learner, room: Room, settings: Settings, trials: int = USUAL_TRIALS
-) -> Evaluation:
-    """On the robot of the settings' seed, with their drive, wiring and calibration."""
-    cohort = Cohort([room], [settings.seed], settings.drive, settings.wiring, settings.calibration)
-    return evaluate_many([learner], cohort, trials)[0]
-
-
 def evaluate(
-    learner: Learner, room: Room, seed: int, trials: int = USUAL_TRIALS, drive: Drive | None = None
+    learner: Learner, room: Room, seed: int, trials: int | None = None, drive: Drive | None = None
 ) -> Evaluation:
     """The seed picks the robot's sensor and motor errors, and the starts."""
     wiring = Wiring.usual(learner.spec.sensor_count)
-    return evaluate_many([learner], Cohort([room], [seed], drive or Drive(), wiring), trials)[0]
+    drive = drive or Drive(wheel_speed=learner.TASK.WHEEL_SPEED)
+    return evaluate_many([learner], Cohort([room], [seed], drive, wiring), trials)[0]
+
+
+def checked_trials(trials: int) -> int:
+    if trials not in range(1, MOST_TRIALS + 1):
+        raise BadInputError(f"trials must be a whole number from 1 to {MOST_TRIALS:,}, not {trials!r}.")
+    return int(trials)

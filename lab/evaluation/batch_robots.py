@@ -42,6 +42,25 @@ class Cohort:
     def true_wiring(self) -> Wiring:
         return self.rooms[0].wiring or self.wiring
 
+    def rightly_cabled(self) -> "Cohort":
+        """The same robots and sensors, with nothing shuffled, swapped or calibrated."""
+        true = self.true_wiring()
+        used = tuple(port for port in true.sensors if port in self.wiring.sensors)
+        return Cohort(self.rooms, self.seeds, self.drive, true.model_copy(update={"sensors": used}))
+
+    def used_wiring(self) -> Wiring:
+        swapped = {"sensors": self.wiring.sensors[::-1]}
+        return self.wiring.model_copy(update=swapped) if self.shuffled else self.wiring
+
+    def action_order(self, seed: int, spec: RobotSpec) -> Sequence[int]:
+        order = range(spec.action_count)
+        return Random(f"actions {seed}").sample(order, len(order)) if self.shuffled else order
+
+    def plain_settings(self) -> dict[str, Any]:
+        calibration = self.calibration and self.calibration.model_dump()
+        wiring, drive = self.used_wiring().model_dump(), self.drive.model_dump()
+        return {"wiring": wiring, "drive": drive, "calibration": calibration}
+
     def steps_in(self, seconds: float) -> int:
         """The steps for what takes this long at the usual speed. Slower wheels get longer."""
         slowdown = max(1.0, WHEEL_SPEED / self.drive.wheel_speed)
@@ -97,20 +116,9 @@ class RobotBatch:
         self._chassis = Chassis(cast(World, self.crowd), cohort.wiring)
         if cohort.cables_swapped:
             self.swap_motor_cables()
-        wiring = cohort.wiring
-        orders: Any = [range(spec.action_count)] * len(cohort.seeds)
-        if cohort.shuffled:
-            wiring = wiring.model_copy(update={"sensors": wiring.sensors[::-1]})
-            orders = [
-                Random(f"actions {seed}").sample(orders[0], spec.action_count)
-                for seed in cohort.seeds
-            ]
-        settings = {
-            "wiring": wiring.model_dump(),
-            "drive": cohort.drive.model_dump(),
-            "calibration": cohort.calibration and cohort.calibration.model_dump(),
-        }
-        self._driver = _BatchDriver(SimRobot(self._chassis, wiring), spec, settings)
+        robot = SimRobot(self._chassis, cohort.used_wiring())
+        self._driver = _BatchDriver(robot, spec, cohort.plain_settings())
+        orders = [cohort.action_order(seed, spec) for seed in cohort.seeds]
         speeds = np.array([self._driver.gate.speeds(*wheels) for wheels in spec.wheels])
         # One table of all seeds' actions, and where each robot's own begin in it.
         self._left, self._right = speeds[np.ravel(orders)].T.copy()

@@ -7,33 +7,40 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...agent import Learner
-from ...robot.record import REVERSALS
 from ...sim.world import Floats
 from ..runs.run import Run
 from ..runs.step_log import Log, stack
-from .batch_robots import Cohort
-from .policies import frozen_policies, needs_only_weights
-from .run_robots import robot_in, room_name_of, stretch_at
-from .trials import reference_trials, run_trials
+from . import measure_of
+from .measure import Figures, Measure, joined
+from .policies import needs_only_weights
+from .run_robots import robot_in, room_name_of
 
 MOMENTS = 20
-TRIALS = 10
-SIGN_CHANGES = dict(zip(REVERSALS, ((-1, 1), (1, -1), (-1, -1)), strict=True))
 
 
 @dataclass(frozen=True)
 class CheckpointScores:
-    """The arrays have one entry for each moment. A failed trial counts its whole time."""
+    """The arrays have one entry for each moment. The rest is as it was at the last one."""
 
     steps: Floats
     times: Floats
-    mean_seconds: Floats
-    arrivals: NDArray[np.int64]
-    trials: int
-    # These are of the robot and the room of the last moment.
-    hand_written_seconds: float
-    trial_seconds: float
+    figures: Figures
+    measure: Measure
     room_name: str
+
+    mean_seconds = property(lambda self: self.values)
+    hand_written_seconds = property(lambda self: self.reference)
+    arrivals = property(lambda self: self.figures["arrivals"])
+    trials = property(lambda self: self.measure.trials)
+    trial_seconds = property(lambda self: self.measure.cohort.trial_seconds())
+
+    @property
+    def values(self) -> Floats:
+        return self.figures[self.measure.SCORE]
+
+    @property
+    def reference(self) -> float:
+        return float(self.measure.reference[self.measure.SCORE][0])
 
 
 def score_checkpoints(
@@ -44,8 +51,8 @@ def score_checkpoints(
     `log` may be some rows of the run's log, with the time and the weights. Each moment is scored
     with the room, the wiring and the calibration that the run had then.
     """
-    names = run.columns.weights
-    if not (names and needs_only_weights(learner)):
+    names, kind = run.columns.weights, measure_of(learner.TASK)
+    if not (names and kind.TRIALS_FOR_A_REPORT and needs_only_weights(learner)):
         return None
     if log is None:
         wanted = set(_moments(run.timeline["step"]).tolist())
@@ -59,39 +66,18 @@ def score_checkpoints(
     frozen, state = [learner.untrained() for _ in weights], learner.state()
     for copy, row in zip(frozen, weights, strict=True):
         copy.restore(state | {"weights": row.reshape(learner.spec.action_count, -1).tolist()})
-    robots = [_robot_at(run, int(step)) for step in log["step"]]
-    seconds, arrivals = [], []
+    stretches = [run.record.stretches[max(0, place)] for place in run.stretch_numbers(log["step"])]
+    robots, parts = map(robot_in, stretches, log["step"]), []
     for robot, group in groupby(zip(robots, frozen, strict=True), key=lambda pair: pair[0]):
         alike = [copy for _, copy in group]
-        cohort = replace(
-            robot, rooms=[*robot.rooms] * len(alike), seeds=[*robot.seeds] * len(alike)
-        )
-        outcome = run_trials(cohort, frozen_policies(alike, TRIALS), TRIALS)
-        seconds += list(outcome.mean_steps * robot.drive.step_seconds)
-        arrivals += list(outcome.arrivals)
-    last, step_seconds = robots[-1], robots[-1].drive.step_seconds
-    return CheckpointScores(
-        log["step"],
-        log["time"],
-        np.array(seconds),
-        np.array(arrivals),
-        TRIALS,
-        float(reference_trials(last, TRIALS).mean_steps[0] * step_seconds),
-        last.trial_seconds(),
-        room_name_of(stretch_at(run, int(log["step"][-1]))),
-    )
+        many = replace(robot, rooms=[*robot.rooms] * len(alike), seeds=[*robot.seeds] * len(alike))
+        measure = kind(learner.TASK, robot, kind.TRIALS_FOR_A_REPORT)
+        parts.append(measure.figures(alike, many))
+    room = room_name_of(stretches[-1])
+    return CheckpointScores(log["step"], log["time"], joined(parts), measure, room)
 
 
 def _moments(steps: Floats) -> NDArray[np.intp]:
     """Row numbers from the first to the last, closer together early on, where most is learned."""
     wanted = np.linspace(0, 1, MOMENTS if len(steps) else 0) ** 2 * steps.max(initial=0)
     return np.unique(np.searchsorted(steps, wanted))
-
-
-def _robot_at(run: Run, step: int) -> Cohort:
-    stretch, timeline = stretch_at(run, step), run.timeline
-    signs = np.array(stretch.settings.wiring.motor_signs)
-    first, last = np.searchsorted(timeline["step"], (stretch.first_step, step), side="right")
-    for event, change in SIGN_CHANGES.items():
-        signs *= np.power(change, np.count_nonzero(timeline["event"][first:last] == event))
-    return robot_in(stretch, step, signs.tolist())

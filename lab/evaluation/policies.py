@@ -1,8 +1,7 @@
 """Frozen policies for many robots: as arrays where the learner allows it, or else one by one."""
 
 from collections.abc import Callable, Sequence
-from functools import partial, reduce
-from itertools import accumulate, compress
+from itertools import compress
 from typing import Any, Protocol
 
 import numpy as np
@@ -11,15 +10,18 @@ from ...agent import Learner, linear
 from ...agent.baselines import SPIN_LEFT, HandWritten
 from ...agent.default import DefaultLearner
 from ...agent.linear_learner import LinearLearner
+from ...agent.own.code import our_parent, replaced
 from ...agent.spec import RobotSpec
-from ...agent.textbook import TextbookLearner
 from ...sim.body import select
 from ...sim.world import Floats
+from ...tasks.lamp import Lamp
 from ...tasks.lamp.habituation import HabituatingEye
+from ...tasks.lamp.plain import PlainLamp
 from .batch_robots import Actions, Mask, Readings
 
 # What a subclass can replace, and still have its parent's frozen policy.
-LEARNING_PARTS = {"reward", "choose", "update", "first_weights", "act", "learn"}
+LEARNING_PARTS = {"reward", "choose", "update", "first_weights", "act", "learn", "step_size"}
+LEARNING_PARTS |= {"ACTIONS", "INPUT_NAMES", "SETTINGS", "SAVED", "INPUT_HELP", "REWARD_HELP"}
 
 
 class Policies(Protocol):
@@ -45,21 +47,17 @@ def frozen_policies(learners: Sequence[Learner], copies: int) -> Policies:
 
 def needs_only_weights(learner: Learner) -> bool:
     """Whether the frozen policy follows from the weights, which the log holds for every step."""
-    linear_only = isinstance(learner, LinearLearner) and "policy" not in _replaced(type(learner))
+    linear_only = isinstance(learner, LinearLearner) and "policy" not in replaced(type(learner))
     return linear_only and set(learner.SAVED) <= set(DefaultLearner.SAVED)
 
 
-def _works_on_arrays(kind: type) -> bool:
+def _works_on_arrays(kind: type[Learner]) -> bool:
     """True if a subclass changes only how it learns, so that its policy is its parent's."""
-    return issubclass(kind, DefaultLearner | TextbookLearner) and _replaced(kind) <= LEARNING_PARTS
-
-
-def _replaced(kind: type) -> set[str]:
-    """The methods of our learners that a student wrote, in their class or into ours."""
-    members = (item for owner in kind.__mro__[:-1] for item in vars(owner).items())
-    homes = {(name, getattr(one, "__module__", "")) for name, one in members if callable(one)}
-    theirs = {name for name, home in homes if not str(home).startswith("lightseeker.")}
-    return theirs.intersection(dir(DefaultLearner))
+    parent = our_parent(kind)
+    ours = issubclass(parent, LinearLearner) and kind.TASK in (Lamp, PlainLamp)
+    # A student's file may also have put its own inputs into our class.
+    untouched = ours and parent.inputs.__module__ == LinearLearner.__module__
+    return untouched and replaced(kind) <= LEARNING_PARTS
 
 
 def each_reading(readings: Readings) -> list[tuple[float, ...]]:
@@ -70,13 +68,6 @@ def checked_actions(spec: RobotSpec, actions: Sequence[Any]) -> Actions:
     for action in set(actions):
         spec.checked_action(action)
     return np.array(actions, dtype=np.intp)
-
-
-def best_actions(values: Sequence[Floats]) -> Actions:
-    """`np.argmax` over the first axis, which is ten times slower for so few rows."""
-    highest = reduce(np.maximum, values)
-    passed_over = accumulate((value != highest for value in values[:-1]), np.logical_and)
-    return sum(passed_over, np.zeros(len(highest), np.int16))
 
 
 class EachPolicy:
@@ -104,20 +95,19 @@ class LinearPolicies:
         self._weights = np.repeat(weights, copies, axis=-1)
         self._inputs: Any = (
             HabituatingEye(np.maximum, np.minimum, np.where)
-            if isinstance(model, DefaultLearner)
-            else partial(TextbookLearner.inputs, model)
+            if model.TASK is Lamp
+            else PlainLamp().inputs
         )
 
     def __call__(self, readings: Readings, under_way: Mask) -> Actions:
-        return best_actions(self.values(readings))
-
-    def values(self, readings: Readings) -> list[Floats]:
-        return linear.action_values(list(self._weights), self._inputs(readings))
+        return np.asarray(
+            np.argmax(linear.action_values(list(self._weights), self._inputs(readings)), 0)
+        )
 
     def keep(self, which: Mask) -> None:
         robots = np.flatnonzero(which)
         self._weights = self._weights.take(robots, axis=-1)
-        memory = vars(self._inputs)
+        memory = vars(self._inputs) if isinstance(self._inputs, HabituatingEye) else {}
         memory.update({name: select(value, robots) for name, value in memory.items()})
 
 

@@ -1,59 +1,56 @@
-"""Is a frozen policy competent? The definitions are in docs/sweeps.md."""
+"""The lamp's measure: trips from random starts, with many robots at once."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from math import ceil
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...agent.baselines import HandWritten
+from ...agent import Learner
 from ...sim.world import TRIALS
 from .batch_robots import Actions, Cohort, Mask, RobotBatch
+from .measure import Figures, Measure
 from .policies import Policies, frozen_policies
 
-USUAL_TRIALS = 20
 ARRIVALS_NEEDED = 0.9
 STEPS_ALLOWED = 1.5
 # Robots that have arrived are dropped once they are this many, or a quarter of all.
 WORTH_DROPPING = 200
 
 
-@dataclass(frozen=True)
-class Outcome:
-    """For each seed. A trial that does not arrive counts all the steps that it was allowed."""
+class Arrivals(Measure):
+    """A trial that does not arrive counts all the steps that it was allowed."""
 
-    trials: int
-    arrivals: NDArray[np.int64]
-    mean_steps: NDArray[np.float64]
-    real_room: bool = False
+    USUAL_TRIALS, TRIALS_FOR_A_REPORT = 20, 10
+    SCORE, LABEL, HIGHER_IS_BETTER = "mean_seconds", "seconds to the lamp", False
 
-    def reliable(self) -> Mask:
-        return self.arrivals >= arrivals_needed(self.trials)
+    def figures(self, learners: Sequence[Learner], cohort: Cohort) -> Figures:
+        return self.figures_of(frozen_policies(learners, self.trials), cohort)
 
-    def competent(self, reference: "Outcome") -> Mask:
-        """The hand-written controller often fails in a real room, so it sets no pace there."""
-        quick = self.mean_steps <= STEPS_ALLOWED * reference.mean_steps
-        return self.reliable() & (quick | self.real_room)
+    def figures_of(self, policies: Policies, cohort: Cohort) -> Figures:
+        robots = RobotBatch(cohort, policies.spec, TRIALS, self.trials)
+        allowed = cohort.trial_steps()
+        steps = drive_to_lamp(robots, policies, allowed).reshape(-1, self.trials)
+        mean_steps = steps.clip(max=allowed).mean(axis=1)
+        return {
+            "arrivals": (steps <= allowed).sum(axis=1),
+            "mean_steps": mean_steps,
+            "mean_seconds": (mean_steps * cohort.drive.step_seconds).round(6),
+        }
 
+    def competent(self, figures: Figures) -> Mask:
+        """The hand-written controller often fails in a lit room, so it sets no pace there."""
+        quick = figures["mean_steps"] <= STEPS_ALLOWED * self.reference["mean_steps"]
+        return (figures["arrivals"] >= self._needed()) & (quick | self.cohort.rooms[0].is_real)
 
-def arrivals_needed(trials: int) -> int:
-    return ceil(ARRIVALS_NEEDED * trials - 1e-9)
+    def rule(self) -> str:
+        seconds = self.cohort.trial_seconds()
+        arriving = f"arrives in {self._needed()} of {self.trials} trials of {seconds:g} s"
+        pace = f", in at most {STEPS_ALLOWED} times the hand-written controller's time"
+        return arriving if self.cohort.rooms[0].is_real else arriving + pace
 
-
-def rule(cohort: Cohort, trials: int) -> str:
-    """What counts as competent, in words that follow "the frozen policy"."""
-    seconds = cohort.trial_seconds()
-    arriving = f"arrives in {arrivals_needed(trials)} of {trials} trials of {seconds:g} s"
-    pace = f", in at most {STEPS_ALLOWED} times the hand-written controller's time"
-    return arriving if cohort.rooms[0].is_real else arriving + pace
-
-
-def run_trials(cohort: Cohort, policies: Policies, trials: int) -> Outcome:
-    robots, allowed = RobotBatch(cohort, policies.spec, TRIALS, trials), cohort.trial_steps()
-    steps = drive_to_lamp(robots, policies, allowed).reshape(-1, trials)
-    arrivals, mean_steps = (steps <= allowed).sum(axis=1), steps.clip(max=allowed).mean(axis=1)
-    return Outcome(trials, arrivals, mean_steps, cohort.rooms[0].is_real)
+    def _needed(self) -> int:
+        return ceil(ARRIVALS_NEEDED * self.trials - 1e-9)
 
 
 def drive_to_lamp(
@@ -82,14 +79,3 @@ def drive_to_lamp(
             policies.keep(under_way)
             under_way = under_way[under_way]
     return steps
-
-
-def reference_trials(cohort: Cohort, trials: int) -> Outcome:
-    """The hand-written controller with the same sensors, rightly cabled, from the same starts."""
-    true = cohort.true_wiring()
-    used = tuple(port for port in true.sensors if port in cohort.wiring.sensors)
-    plain = Cohort(
-        cohort.rooms, cohort.seeds, cohort.drive, true.model_copy(update={"sensors": used})
-    )
-    policies = frozen_policies([HandWritten(sensors=len(used))], len(cohort.seeds) * trials)
-    return run_trials(plain, policies, trials)

@@ -77,7 +77,8 @@ def learn(method: Method, options: Options) -> Walker:
     world = GridWorld(rules, random)
     table = new_table(world)
     plan = Plan(options.alpha, options.gamma, MOST_STEPS, options.episodes, LONGEST_EPISODE)
-    episodes = train(method, world, table, epsilon_greedy(options.epsilon, random), plan)
+    choose = epsilon_greedy(options.epsilon, random)
+    episodes = [episode for episode, _ in train(method, world, table, lambda _: choose, plan)]
     return Walker(table, episodes, intended_path(rules, greedy_policy(table)))
 
 

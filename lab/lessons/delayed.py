@@ -9,10 +9,11 @@ from pydantic import Field, model_validator
 
 from ...agent.spec import RobotSpec
 from ...sim.world import TRAINING
+from ...tasks.lamp import Lamp
 from ..evaluation.batch_robots import Cohort, RobotBatch
+from ..evaluation.measure import Figures
 from ..evaluation.policies import EachPolicy, each_reading
-from ..evaluation.trials import USUAL_TRIALS, reference_trials, rule, run_trials
-from ..evaluation.trials import Outcome as Trials
+from ..evaluation.trials import Arrivals
 from ..report.page import COLOURS, Section, new_chart
 from ..rooms import room_maker
 from .algorithms import divergence
@@ -22,6 +23,7 @@ from .base import LessonOptions, Outcome, Table, counted, listed
 LEARNERS: dict[str, type[Linear | MultiLayer]] = {"linear": Linear, "multi-layer": MultiLayer}
 # All moves are remembered, at about 100 bytes each.
 MOST_MOVES = 1_000_000
+TRIALS = Arrivals.USUAL_TRIALS
 CURVE_POINTS, CURVE_STEPS = 10, 1000
 TASK = (
     "Reward is the number that a learner tries to raise. Here it is 1 when the simulated robot "
@@ -60,7 +62,7 @@ class Curves(NamedTuple):
 def run(options: Options) -> Outcome:
     seeds = range(options.seed, options.seed + options.seeds)
     cohort = Cohort(list(map(room_maker(options.room), seeds)), seeds)
-    reference, moves = reference_trials(cohort, USUAL_TRIALS), options.steps // options.hold
+    measure, moves = Arrivals(Lamp, cohort, TRIALS), options.steps // options.hold
     data: dict[str, Any] = {}
     curves: dict[str, Curves] = {}
     scores = [["learner", "competent", "trials that arrive", "mean steps", "diverged"]]
@@ -68,12 +70,10 @@ def run(options: Options) -> Outcome:
     for (name, kind), alpha in zip(LEARNERS.items(), alphas, strict=True):
         learners = [kind(seed, alpha, options.gamma, moves) for seed in seeds]
         curves[name] = _train(cohort, learners, moves, options)
-        policies = EachPolicy(
-            RobotSpec(), [one.greedy for one in learners for _ in range(USUAL_TRIALS)]
-        )
-        trials = run_trials(cohort, policies, USUAL_TRIALS)
+        policies = EachPolicy(RobotSpec(), [one.greedy for one in learners for _ in range(TRIALS)])
+        trials = measure.figures_of(policies, cohort)
         diverged = np.array([one.diverged for one in learners])
-        competent = trials.competent(reference) & ~diverged
+        competent = measure.competent(trials) & ~diverged
         data[name] = {
             "competent": float(competent.mean()),
             "diverged": int(diverged.sum()),
@@ -81,7 +81,7 @@ def run(options: Options) -> Outcome:
         }
         share = f"{competent.sum()} of {len(seeds)}"
         scores.append([name, share, *_means(trials), str(diverged.sum())])
-    scores.append(["hand-written", "", *_means(reference), ""])
+    scores.append(["hand-written", "", *_means(measure.reference), ""])
     data["curve_steps"] = curves["linear"].steps.tolist()
 
     cases = _small_cases(options.case_gamma)
@@ -94,7 +94,7 @@ def run(options: Options) -> Outcome:
         options,
         data,
         result,
-        TASK.format(rule(cohort, USUAL_TRIALS)),
+        TASK.format(measure.rule()),
         [scores, _curve_table(curves), ends],
         lambda: [_learning(curves, scores, cohort.trial_steps()), _two_states(cases, ends)],
     )
@@ -134,8 +134,8 @@ def _result(data: dict[str, Any], seeds: int, steps: int) -> str:
     return result + (f" The weights diverged for {listed(diverged)}." if diverged else "")
 
 
-def _means(trials: Trials) -> list[str]:
-    return [f"{trials.arrivals.mean() / trials.trials:.0%}", f"{trials.mean_steps.mean():.0f}"]
+def _means(trials: Figures) -> list[str]:
+    return [f"{trials['arrivals'].mean() / TRIALS:.0%}", f"{trials['mean_steps'].mean():.0f}"]
 
 
 def _curve_table(curves: dict[str, Curves]) -> Table:

@@ -3,6 +3,7 @@
 import ast
 import json
 import warnings
+from configparser import ConfigParser
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
@@ -12,39 +13,23 @@ from typing import Any
 from pydantic import Field
 
 from ...agent.errors import BadInputError, LightseekerError
-from . import gym_page
+from ..report.page import Section, new_chart
 from .algorithms.exploration import epsilon_greedy
 from .algorithms.q_learning import q_learning
 from .algorithms.sarsa import sarsa
-from .algorithms.table import (
-    Choose,
-    Episode,
-    Method,
-    Plan,
-    World,
-    greedy_policy,
-    new_table,
-    training,
-)
+from .algorithms.table import Choose, Episode, Method, Plan, World, greedy_policy, new_table, train
 from .base import LessonOptions, Outcome, counted
-from .gym_scores import Policy, score
+from .gym_scores import Policy, Scores, score
 
 # An environment would take any of these as true if it stayed text.
-WORDS = {
-    "true": True,
-    "yes": True,
-    "on": True,
-    "false": False,
-    "no": False,
-    "off": False,
-    "none": None,
-}
+WORDS = {"none": None, **ConfigParser.BOOLEAN_STATES}
 TIME_LIMIT = 200
 # Where chance is large, it takes many small updates to tell two nearly equal actions apart.
 Q_LEARNING_FADE = 3
 USUAL_STEPS, MOST_STEPS = 150_000, 5_000_000
 USUAL_EPISODES = 15_000  # where episodes are very short, starting them takes most of the time
 CURVE_POINTS = 10
+NEAR_BEST = 0.05  # as a share of the best return
 
 
 class Options(LessonOptions):
@@ -116,15 +101,15 @@ def run(options: Options) -> Outcome:
         {"greedy_return": scores.curves[name][-1], "policy": policies[name][-1]} for name in runs
     )
     data = first | {"sarsa": second, "best_return": scores.best, "exact": scores.best is not None}
-    task = "\n".join([about, *gym_page.shortfalls(scores)])
+    task = "\n".join([about, *_shortfalls(scores)])
     return Outcome(
         "gym",
         options,
         data,
-        gym_page.result(scores),
+        _result(scores),
         task,
         [task, rows],
-        lambda: gym_page.sections(runs, scores, rows),
+        lambda: _sections(runs, scores, rows),
     )
 
 
@@ -135,7 +120,7 @@ def _argument(text: str) -> tuple[str, Any]:
         raise BadInputError(
             f"--env-option takes NAME=VALUE, as in is_slippery=false, not {text!r}."
         )
-    if value.lower() in WORDS:
+    if value.isalpha() and value.lower() in WORDS:
         return name, WORDS[value.lower()]
     for parse in ast.literal_eval, json.loads:
         unreadable = suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError)
@@ -157,8 +142,67 @@ def _learn(method: Method, world: World, plan: Plan, options: Options, random: R
 
     table = new_table(world)
     learned = Learned([], {0: greedy_policy(table)})
-    for episode, progress in training(method, world, table, exploration, plan):
+    for episode, progress in train(method, world, table, exploration, plan):
         learned.episodes.append(episode)
         if progress >= min(1, len(learned.policies) / CURVE_POINTS):
             learned.policies[len(learned.episodes)] = greedy_policy(table)
     return learned
+
+
+def _near_best(scores: Scores, name: str) -> bool:
+    best = scores.best
+    return best is not None and best - scores.curves[name][-1] <= NEAR_BEST * abs(best) + 1e-9
+
+
+def _result(scores: Scores) -> str:
+    first, second = (f"{name} earns {curve[-1]:.3g}" for name, curve in scores.curves.items())
+    earned = f"{first} an episode and {second}"
+    if scores.best is None:
+        before = next(iter(scores.curves.values()))[0]
+        return f"After learning, {earned}. Before learning, they earned about {before:.3g}."
+    near = [name for name in scores.curves if _near_best(scores, name)]
+    who = {0: "Neither learner", 2: "Both learners"}.get(len(near)) or near[0]
+    return f"{who} came within {NEAR_BEST:.0%} of the best possible, {scores.best:.3g}: {earned}."
+
+
+def _shortfalls(scores: Scores) -> list[str]:
+    """Why a learner fell short of the best, where the rules are known."""
+    reasons = []
+    for name, unfinished in scores.unfinished.items():
+        if _near_best(scores, name):
+            continue
+        cause = "does not take the best way. Try more --steps, or a --gamma nearer 1"
+        if unfinished >= 0.005:
+            cause = f"runs out of time in {unfinished:.0%} of its episodes. Try more --steps"
+        elif name == "SARSA":
+            cause = (
+                "does not take the best way. It can settle on a way that was safer while it "
+                "explored, and never try the better one again"
+            )
+        reasons.append(f"Without random actions, {name} {cause}.")
+    return reasons
+
+
+def _sections(runs: dict[str, Learned], scores: Scores, rows: list[list[str]]) -> list[Section]:
+    from .figures import REFERENCE_LINE, draw_curves, reward_curves  # matplotlib is slow to load
+
+    greedy = new_chart("episodes of learning", "greedy return")
+    draw_curves(greedy, {name: (list(runs[name].policies), scores.curves[name]) for name in runs})
+    if scores.best is not None:
+        greedy.axhline(scores.best, label="best possible", **REFERENCE_LINE)
+    return [
+        Section(
+            "What they have learned",
+            "The greedy return is what a learner would earn if it stopped learning, and always "
+            "took the action that it believes best.",
+            greedy.figure,
+            rows,
+        ),
+        Section(
+            "What they earned meanwhile",
+            "While it learns, a learner takes a share epsilon of its actions at random, and pays "
+            "for those that are bad. Q-learning keeps that share to the end. SARSA lowers it to 0, "
+            "because its values count its own random actions.",
+            reward_curves({name: learned.episodes for name, learned in runs.items()}, scores.best),
+        ),
+    ]

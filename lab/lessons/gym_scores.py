@@ -1,77 +1,55 @@
 """Scores greedy policies on a Gymnasium environment: exactly, or else by trial episodes."""
 
-from dataclasses import dataclass
 from statistics import fmean
+from typing import NamedTuple
 
 from .algorithms.table import World
-from .algorithms.value_iteration import Rules, value_iteration
+from .algorithms.value_iteration import Move, Rules, value_iteration
 
-# A policy is tried for about this many steps. Where the rules are published, a short trial
-# confirms them, and the score is worked out exactly.
-TRIAL_STEPS = 30_000
-CONFIRMING_STEPS = 3000
-CURVE_TRIAL_STEPS = 1500
+# A policy is tried for about this many steps: at the end, and for a point of its curve.
+TRIAL_STEPS, SHORT_TRIAL_STEPS = 30_000, 1500
 MOST_TRIAL_EPISODES = 5000
 
 Policy = list[int]
 
 
-@dataclass
-class Trial:
-    returns: list[float]
-    moves: set[tuple[int, int, int, float, bool]]  # state, action, next state, reward, ended
-    unfinished: int = 0  # episodes that met the time limit
-
-    def fits(self, rules: Rules) -> bool:
-        """A wrapper or an option can make an environment differ from the rules it publishes."""
-        return all(
-            any(move[1:] == tuple(outcome) for move in rules.moves[state][action])
-            for state, action, *outcome in self.moves
-        )
-
-
-@dataclass(frozen=True)
-class Scores:
+class Scores(NamedTuple):
     curves: dict[str, list[float]]  # the mean return of each of a learner's policies, in order
-    unfinished: dict[str, float]  # the share of its last policy's episodes that ran out of time
-    best: float | None  # the most that any policy can earn, if the rules are known
+    # Only if the rules are known: the most that any policy can earn, and the share of each last
+    # policy's episodes that run out of time.
+    best: float | None
+    unfinished: dict[str, float]
 
 
 def score(world: World, rules: Rules | None, runs: dict[str, list[Policy]], limit: int) -> Scores:
     """`runs` holds each learner's policies over the course of its learning."""
 
-    def final_trials(steps: int) -> dict[str, Trial]:
-        return {name: _try(world, policies[-1], limit, steps) for name, policies in runs.items()}
+    def exact(known: Rules, policy: Policy | None) -> float:
+        return float(known.starts @ value_iteration(known, 1.0, limit, policy))
 
-    def exact(policy: Policy | None) -> float:
-        assert rules
-        return float(rules.starts @ value_iteration(rules, 1.0, limit, policy))
+    def sampled(policy: Policy, steps: int = SHORT_TRIAL_STEPS) -> tuple[float, bool]:
+        """The mean return, and whether all moves were in the rules, which a wrapper may change."""
+        returns: list[float] = []
+        fits = True
+        while steps > 0 and len(returns) < MOST_TRIAL_EPISODES:
+            state, total = world.reset(), 0.0
+            for _ in range(limit):
+                moves = rules.moves[state][policy[state]] if rules else []
+                state, reward, ended, timed_out = world.step(policy[state])
+                fits &= any(move[1:] == (state, reward, ended) for move in moves)
+                total, steps = total + reward, steps - 1
+                if ended or timed_out:
+                    break
+            returns.append(total)
+        return fmean(returns), fits
 
-    def sampled(policy: Policy) -> float:
-        return fmean(_try(world, policy, limit, CURVE_TRIAL_STEPS).returns)
-
-    trials = final_trials(CONFIRMING_STEPS) if rules else {}
-    if rules and all(trial.fits(rules) for trial in trials.values()):
-        curves, best = {name: list(map(exact, runs[name])) for name in runs}, exact(None)
-    else:
-        trials, best = final_trials(TRIAL_STEPS), None
-        curves = {
-            name: [*map(sampled, runs[name][:-1]), fmean(trials[name].returns)] for name in runs
-        }
-    unfinished = {name: trial.unfinished / len(trial.returns) for name, trial in trials.items()}
-    return Scores(curves, unfinished, best)
-
-
-def _try(world: World, policy: Policy, limit: int, steps: int) -> Trial:
-    trial = Trial([], set())
-    while steps > 0 and len(trial.returns) < MOST_TRIAL_EPISODES:
-        state, total, ended = world.reset(), 0.0, False
-        for _ in range(limit):
-            next_state, reward, ended, timed_out = world.step(policy[state])
-            trial.moves.add((state, policy[state], next_state, reward, ended))
-            state, total, steps = next_state, total + reward, steps - 1
-            if ended or timed_out:
-                break
-        trial.returns.append(total)
-        trial.unfinished += not ended
-    return trial
+    if rules and all(sampled(policies[-1])[1] for policies in runs.values()):
+        curves = {name: [exact(rules, policy) for policy in runs[name]] for name in runs}
+        # With a reward of 1 for the end and nothing else, the return is the chance of ending.
+        ending = rules.changed(lambda _, move: Move(*move[:2], move.ended, move.ended))
+        unfinished = {name: 1 - exact(ending, runs[name][-1]) for name in runs}
+        return Scores(curves, exact(rules, None), unfinished)
+    curves = {name: [sampled(policy)[0] for policy in runs[name][:-1]] for name in runs}
+    for name, curve in curves.items():
+        curve.append(sampled(runs[name][-1], TRIAL_STEPS)[0])
+    return Scores(curves, None, {})

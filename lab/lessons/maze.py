@@ -162,5 +162,6 @@ def _learn(world: GridWorld, explorer: str, options: Options, plan: Plan, random
     }
     choose, first_value = ways[explorer]
     table = new_table(world, first_value)
-    train(q_learning, world, table, choose, plan)
+    for _ in train(q_learning, world, table, lambda _: choose, plan):
+        pass
     return table

@@ -11,6 +11,7 @@ from typing import Any
 from ...agent.errors import BadInputError, LightseekerError
 from ...robot.run_folder import StorageError
 from ..files import user_path
+from ..learners import TaskChoice, task_name
 from ..progress import say
 from ..runs.folder import new_folder
 from .arguments import Learners, Rooms, make_sweep
@@ -30,6 +31,7 @@ def sweep(
     steps: int | None = None,
     out: str | Path | None = None,
     *,
+    task: TaskChoice | None = None,
     first_seed: int | None = None,
     score_at: int | Iterable[int] | None = None,
     trials: int | None = None,
@@ -50,12 +52,14 @@ def sweep(
     keys |= {"first_seed": first_seed, "score_at": score_at, "trials": trials}
     keys |= {"shuffle": shuffle, "swap_at": swap_at}
     if isinstance(settings, Mapping):
-        changes = {**settings, **changes}
+        changes, settings = {**settings, **changes}, None
         for name, key in (("learner", "learners"), ("steps", "steps")):  # as `learn` takes them
             value = changes.pop(name, None)
             keys[key] = value if keys[key] is None else keys[key]
-        settings = None
-    plan = plan_cases(*make_sweep(settings, keys), changes)
+        task = task or changes.get("task")
+        changes.pop("task", None)
+    keys["task"] = task and task_name(task)
+    plan = plan_cases(*make_sweep(settings, keys), changes, task)
     out = user_path(out) if out else None
     if out:
         with suppress(StorageError):  # the results can still be shown

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ...agent.errors import BadInputError
-from ...sim.named_rooms import REAL_ROOMS
+from ...sim.named_rooms import DEFAULT_ROOM, REAL_ROOMS
 from ...sim.room import STANDARD_ROOMS
 from ..files import read_json, read_toml, user_path, validated
 from ..learners import LearnerChoice, name_of
@@ -23,15 +23,17 @@ def make_sweep(
     file: str | Path | None, keys: Mapping[str, Any]
 ) -> tuple[Sweep, dict[str, LearnerChoice]]:
     """`keys` replace those of the file. Also returns the learner that each name stands for."""
-    table = validated(Sweep, _read(file) if file else {}, file or "Sweep").model_dump()
+    table = validated(Sweep, _read(file) if file else {}, file or "Sweep").model_dump(
+        exclude_unset=True
+    )
     given = {name: value for name, value in keys.items() if value is not None}
     if "score_at" in given:
         given["score_at"] = _several(given["score_at"])
     table |= given
-    choices = _labelled(table["learners"])
+    choices = _labelled(table.get("learners", "default"))
     rooms = [
         one
-        for room in _expanded(table["rooms"])
+        for room in _expanded(table.get("rooms", DEFAULT_ROOM))
         for one in (ALL_ROOMS if str(room).lower() == "all" else [room])
     ]
     return validated(Sweep, table | {"learners": list(choices), "rooms": rooms}, "Sweep"), choices

@@ -10,9 +10,11 @@ from typing import Any, NamedTuple
 
 from ...agent.errors import BadInputError, LightseekerError, unknown
 from ...sim.room import Room
+from ...tasks import Task
+from ..evaluation import measure_of
 from ..evaluation.batch_robots import Cohort
 from ..files import validated
-from ..learners import LearnerChoice, is_own_file, learners_with
+from ..learners import LearnerChoice, TaskChoice, find_task, is_own_file, learners_with
 from ..rooms import room_maker
 from ..settings import Settings
 from .definition import Sweep
@@ -56,6 +58,7 @@ class Case:
 
 class Plan(NamedTuple):
     sweep: Sweep  # with every setting under its full name
+    task: type[Task]
     cases: list[Case]
     # From each student's learner that cannot be used to the reason.
     broken: dict[str, str]
@@ -65,10 +68,15 @@ def plan_cases(
     sweep: Sweep,
     choices: Mapping[str, LearnerChoice] | None = None,
     changes: Mapping[str, Any] | None = None,
+    task: TaskChoice | None = None,
 ) -> Plan:
     """`choices` has the learners that the sweep names by a label. `changes` replace its own."""
+    kind = find_task(task := task or sweep.task)
+    drive = Settings(drive=sweep.drive).for_task(kind).drive
+    usual = {"trials": measure_of(kind).USUAL_TRIALS} | sweep.model_dump(exclude_unset=True)
+    sweep = validated(Sweep, usual | {"drive": drive}, "Sweep")
     sets_any = bool(sweep.learning or sweep.changes or changes)
-    kinds, broken = _load_learners(sweep, choices or {}, sets_any)
+    kinds, broken = _load_learners(sweep, choices or {}, task, sets_any)
     if not kinds:
         raise BadInputError("\n".join(broken.values()))
     known = {name for _, names in kinds.values() for name in names}
@@ -92,18 +100,18 @@ def plan_cases(
             if not source.is_own:  # a student's own limits must not stop the others
                 source.load().resolve(learning)
             cases += [Case(learner, source, learning, condition) for condition in conditions]
-    return Plan(sweep, cases, broken)
+    return Plan(sweep, kind, cases, broken)
 
 
 def _load_learners(
-    sweep: Sweep, choices: Mapping[str, LearnerChoice], sets_any: bool
+    sweep: Sweep, choices: Mapping[str, LearnerChoice], task: TaskChoice, sets_any: bool
 ) -> tuple[dict[str, tuple[Source, set[str]]], dict[str, str]]:
     """Each one's source and the names of its settings, and why the others cannot be used."""
     kinds, broken = {}, {}
     for name in sweep.learners:
         choice = choices.get(name, name)
         try:
-            source = source_of(choice)
+            source = source_of(choice, task)
             kinds[name] = source, _setting_names(source) if sets_any else set()
         except LightseekerError as error:
             is_file = is_own_file(str(choice)) and os.path.isfile(os.path.expanduser(str(choice)))

@@ -24,6 +24,8 @@ class Curves:
 
     def of(self, rows: Sequence[Row], key: str, label: str) -> list[Any]:
         """A figure for each value of the column that the colours do not show, all to one scale."""
+        if not any(row[key] for row in rows) and key != "competent":
+            return []
         other = "room" if self._column == "learner" else "learner"
         panels: dict[str, list[Row]] = {}
         for row in rows:

@@ -8,7 +8,6 @@ from ...robot.config.drive import Drive
 from ...robot.config.table import Table
 from ...robot.config.wiring import as_list
 from ...sim.named_rooms import DEFAULT_ROOM
-from ..evaluation.trials import USUAL_TRIALS
 from ..settings import MOST_SEED, MOST_STEPS
 
 MOST_SEEDS = 100_000
@@ -19,6 +18,7 @@ OneOrMore = BeforeValidator(as_list)
 
 
 class Sweep(Table):
+    task: str = "lamp"
     learners: Annotated[list[str], OneOrMore] = Field(["default"], min_length=1)
     rooms: Annotated[list[str], OneOrMore] = Field([DEFAULT_ROOM], min_length=1)
     # Every combination of these values is tried, on each learner that has the setting.
@@ -31,10 +31,11 @@ class Sweep(Table):
     score_at: Annotated[list[Annotated[int, Field(ge=0)]], OneOrMore] | None = Field(
         None, max_length=100
     )
-    trials: int = Field(USUAL_TRIALS, ge=0, le=1000)
+    # If these two are not given, they are the usual ones of the task.
+    trials: int = Field(20, ge=0, le=1000)
+    drive: Drive = Drive()
     shuffle: bool = False
     swap_at: int | None = Field(None, ge=0)
-    drive: Drive = Drive()
 
     @model_validator(mode="after")
     def _within_the_steps(self) -> Self:

@@ -1,58 +1,70 @@
 """Gives each seed its own copy of a student's code, so that seeds stay independent."""
 
 import io
+import linecache
+import marshal
 import os
 import pickle
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack, redirect_stdout
 from functools import partial
+from types import CodeType
 from typing import Any, NamedTuple
 
 import cloudpickle  # type: ignore[import-untyped]
 
 from ...agent import Learner
-from ...agent.checked_learner import checked_class
 from ...agent.errors import BadInputError
-from ...agent.learner_file import LearnerFile
-from ..learners import LearnerChoice, find_learner, is_built_in, is_own_file, name_of
+from ...agent.own.code import own_classes
+from ...agent.own.files import OwnFile, own_code
+from ...agent.own.learner import load_learner
+from ...agent.own.task import load_task
+from ..learners import LearnerChoice, TaskChoice, find_learner, find_task, is_own_file
 
 
 class Source(NamedTuple):
-    """It can travel to another process or machine. Each `load` of own code makes a new class."""
+    """A learner and its task. They can travel to another process or machine."""
 
-    make: Callable[[], type[Learner]]
+    learner: Callable[[], Any]
+    task: Callable[[], Any]
     is_own: bool
 
     def load(self) -> type[Learner]:
+        """Each time, a student's classes are new."""
         with redirect_stdout(io.StringIO()):  # or a file's prints would appear once for each seed
-            return self.make()
+            return load_learner(self.learner()).for_task(load_task(self.task()))
 
 
-def source_of(choice: LearnerChoice) -> Source:
+def source_of(learner: LearnerChoice, task: TaskChoice) -> Source:
     """This runs none of a student's code."""
-    name = name_of(choice)
-    if isinstance(choice, type) and not is_built_in(name):
-        return Source(partial(_unpickled, _pickled(choice)), True)
-    if is_own_file(name):
-        return Source(LearnerFile(os.path.expanduser(name)).load, True)
-    find_learner(choice)
-    return Source(partial(find_learner, choice), False)
+    learner_maker, own_learner = _maker(learner, find_learner)
+    task_maker, own_task = _maker(task, find_task)
+    return Source(learner_maker, task_maker, own_learner or own_task)
 
 
-def _own_classes(kind: type) -> list[type]:
-    ours = ("lightseeker.agent", "lightseeker.tasks", "abc", "builtins")
-    return [one for one in kind.__mro__ if not one.__module__.startswith(ours)]
+def _maker(choice: Any, find: Callable[[Any], type]) -> tuple[Callable[[], Any], bool]:
+    """A function that gives the class or its file, and whether that is a student's."""
+    if isinstance(choice, type) and own_classes(choice):
+        kind = own_classes(choice)[0]
+        return partial(_unpickled, _pickled(kind), own_code(kind, object).sources), True
+    if is_own_file(str(choice)):
+        file = OwnFile(os.path.expanduser(choice))
+        return lambda: file, True
+    kind = find(choice)
+    return lambda: kind, False
 
 
 def _pickled(kind: type) -> bytes:
     """With its methods and the global variables that they use, and not only by its name."""
-    own, file = _own_classes(kind), io.BytesIO()
+    own, file = own_classes(kind), io.BytesIO()
 
     class NewClasses(cloudpickle.Pickler):  # type: ignore[misc]
         """cloudpickle alone would load the same class each time, with shared attributes."""
 
         def reducer_override(self, value: Any) -> Any:
+            if isinstance(value, CodeType):  # cloudpickle would drop the name of its file
+                return marshal.loads, (marshal.dumps(value),)
             if not (isinstance(value, type) and value in own):
                 return super().reducer_override(value)
             members = dict(vars(value))
@@ -75,5 +87,7 @@ def _pickled(kind: type) -> bytes:
     return file.getvalue()
 
 
-def _unpickled(pickled: bytes) -> type[Learner]:
-    return checked_class(pickle.loads(pickled))
+def _unpickled(pickled: bytes, sources: dict[str, str]) -> Any:
+    for path, text in sources.items():  # the checks read a notebook's cells from there
+        linecache.cache[path] = len(text), None, text.splitlines(keepends=True), path
+    return pickle.loads(pickled)

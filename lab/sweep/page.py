@@ -1,40 +1,39 @@
 """The tables and the page of a sweep."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from ..report.page import COLOURS, Section, inline_html, write_page
 from . import charts
-from .ranking import Standing, compared, percent, ranked, seeds_text
-from .results import Result, SweepResults
+from .ranking import compared, merits, percent, ranked, seeds_text
+from .results import SweepResults
 
 TITLE = "Lightseeker sweep"
 
 
-def table(results: Sequence[Result]) -> list[list[str]]:
-    rows = []
-    for one in results:
-        row = {
-            "learner": one.learner,
-            "room": one.room,
-            "steps": f"{one.steps} ({one.seconds:g} s)",
-        }
+def table(found: SweepResults) -> list[list[str]]:
+    rows, measure = [], found.measure
+    for one in found.results:
+        row = {"learner": one.learner, "room": one.room}
+        row["steps"] = f"{one.steps} ({one.seconds:g} s)"
         if one.competent is not None:
             row["competent"] = f"{one.competent:.1%}"
             row["95% range"] = f"{one.low:.0%} to {one.high:.0%}"
-            row |= {"trip": f"{one.trip_seconds:.1f} s", "slowness": f"{one.slowness:.2f}"}
+            row[measure.LABEL] = f"{one.score:.3g}"
+            row[measure.REFERENCE] = f"{one.reference_score:.3g}"
         rows.append(row | {"diverged": str(one.diverged)})
     return [list(rows[0]), *(list(row.values()) for row in rows)]
 
 
-def ranking_table(standings: Sequence[Standing], column: str) -> list[list[str]]:
-    rows = [["rank", column, "competent", "95% range", "trip"]]
-    rank, before = 0, None
-    for place, one in enumerate(standings, 1):
-        rank, before = rank if one[1:] == before else place, one[1:]
-        span, trip = f"{one.low:.0%} to {one.high:.0%}", f"{one.trip_seconds:.1f} s"
-        rows.append([str(rank), one.name, percent(one.competent), span, trip])
-    return rows
+def ranking_table(found: SweepResults) -> list[list[str]]:
+    """Empty if there is nothing to rank."""
+    standings, measure = ranked(found.results, found.measure), found.measure
+    order = [merits(one, measure) for one in standings]
+    rows = [["rank", compared(found.results), "competent", "95% range", measure.LABEL]]
+    for one, merit in zip(standings, order, strict=True):
+        share = percent(one.competent), f"{one.low:.0%} to {one.high:.0%}"
+        rows.append([str(order.index(merit) + 1), one.name, *share, f"{one.score:.3g}"])
+    return rows if len(standings) > 1 else []
 
 
 def meaning_of_competent(found: SweepResults) -> list[str]:
@@ -57,9 +56,9 @@ def sweep_page(found: SweepResults) -> str:
 def _lead(found: SweepResults) -> str:
     lines = [
         found.summary(),
-        "All of this is simulated. A seed is one robot that learns from the start, with its own "
-        "sensor and motor errors. To score it, learning is paused, and its best guess so far, the "
-        "frozen policy, drives trials: trips to the lamp from random starts.",
+        f"All of this is simulated. A seed is one robot that learns to {found.task.AIM}, with its "
+        "own sensor and motor errors. To score it, learning is paused, and its best guess so far, "
+        "the frozen policy, drives trials from random starts.",
         *meaning_of_competent(found),
     ]
     if found.sweep.shuffle:
@@ -70,14 +69,11 @@ def _lead(found: SweepResults) -> str:
 
 
 def _sections(found: SweepResults) -> Iterator[Section]:
-    standings, column = ranked(found.results), compared(found.results)
-    if len(standings) > 1:
-        text = (
-            "The share of competent seeds at the last step. The true share is in the 95% range, "
-            "with 95% confidence. Trip is a typical seed's mean time to the lamp, and a trial "
-            "that never arrives counts all its time. Ties go to whoever learned sooner."
-        )
-        yield Section("Ranking", text, table=ranking_table(standings, column))
+    measure, column = found.measure, compared(found.results)
+    standings = ranked(found.results, measure)
+    if ranking := ranking_table(found):
+        text = "At the last step. The true share is in the 95% range, with 95% confidence."
+        yield Section("Ranking", text, table=ranking)
     if found.broken:
         yield Section("Not scored", "\n".join(found.broken.values()))
     if found.warnings:
@@ -89,21 +85,19 @@ def _sections(found: SweepResults) -> Iterator[Section]:
             f"Bars are the 95% ranges. The charts show at most the best {len(COLOURS)} {column}s, "
             "and the table has all."
         )
-        yield Section("How soon it is competent", text, curves.competence(found.rows))
+        figures = curves.competence(found.rows) + curves.of(found.rows, "score", measure.LABEL)
+        yield Section("How soon it is competent", text, figures)
     figures = curves.of(found.learning_rows, "reward", "reward a step")
     figures += curves.of(found.learning_rows, "arrivals_a_minute", "arrivals a minute")
     if figures:
         text = (
             "Means over all seeds while they still explore. The reward is what a learner gives "
-            "itself for a step, so it compares only between learners with the same reward. A robot "
-            "is placed anew when it arrives, or when the time of a trial is up. All start "
-            "together, so the curves may dip where the first trials run out."
+            "itself for a step, so it compares only between learners with the same reward."
         )
         yield Section("During learning", text, figures)
     text = (
-        f"Each row is {seeds_text(found.sweep.seeds)} after so much learning. Trip is a typical "
-        "seed's mean time to the lamp. Slowness is that time as a multiple of the hand-written "
-        "controller's, which simply turns to the brightest light. Diverged counts the seeds "
-        "whose weights grew without bound."
+        f"Each row is {seeds_text(found.sweep.seeds)} after so much learning, with a typical "
+        f"seed's {measure.LABEL}, and the same for the {measure.REFERENCE} controller. Diverged "
+        "counts the seeds whose weights grew without bound."
     )
-    yield Section("Scores", text, table=table(found.results))
+    yield Section("Scores", text, table=table(found))

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple
 
+from ..evaluation.measure import Measure
+
 if TYPE_CHECKING:
     from .results import Result
 
@@ -20,7 +22,7 @@ class Standing(NamedTuple):
     seeds: int
     # The mean share over all checkpoints, which is higher for whoever learns sooner.
     throughout: float
-    trip_seconds: float
+    score: float
 
 
 def wilson_interval(share: float, count: int) -> tuple[float, float]:
@@ -37,8 +39,8 @@ def compared(results: Sequence["Result"]) -> str:
     return "room" if len(learners) == 1 < len(rooms) else "learner"
 
 
-def ranked(results: Sequence["Result"]) -> list[Standing]:
-    """The most competent first. Ties go to who learned sooner, and then to the shorter trip."""
+def ranked(results: Sequence["Result"], measure: type[Measure]) -> list[Standing]:
+    """The best first."""
     groups, column = defaultdict(list), compared(results)
     for result in results:
         if result.competent is not None:
@@ -49,14 +51,21 @@ def ranked(results: Sequence["Result"]) -> list[Standing]:
         seeds = sum(result.seeds for result in final)
         share = sum(round((one.competent or 0) * one.seeds) for one in final) / seeds
         throughout = fmean(result.competent or 0 for result in own)
-        trip = fmean(result.trip_seconds or 0 for result in final)
+        score = fmean(result.score or 0 for result in final)
         standings.append(
-            Standing(name, share, *wilson_interval(share, seeds), seeds, throughout, trip)
+            Standing(name, share, *wilson_interval(share, seeds), seeds, throughout, score)
         )
-    return sorted(standings, key=lambda one: (-one.competent, -one.throughout, one.trip_seconds))
+    return sorted(standings, key=lambda one: merits(one, measure), reverse=True)
 
 
-def verdict(standings: Sequence[Standing], results: Sequence["Result"]) -> str:
+def merits(standing: Standing, measure: type[Measure]) -> list[float]:
+    """What ranks it. Higher is better."""
+    signed = standing if measure.HIGHER_IS_BETTER else standing._replace(score=-standing.score)
+    return [getattr(signed, name) for name in measure.RANKED_BY]
+
+
+def verdict(results: Sequence["Result"], measure: type[Measure]) -> str:
+    standings = ranked(results, measure)
     last = results[-1]
     final = [result for result in results if result.steps == last.steps]
     same_time = all(result.seconds == last.seconds for result in final)
@@ -67,31 +76,31 @@ def verdict(standings: Sequence[Standing], results: Sequence["Result"]) -> str:
         return f"Nothing was scored {after}.{note}"
     best, rooms = standings[0], {result.room for result in results}
     where = f"in {last.room}" if len(rooms) == 1 else f"over {len(rooms)} rooms"
-    if len(standings) == 1 and compared(results) == "learner":
-        share = f"{percent(best.competent)} of {seeds_text(best.seeds)}"
-        return f"{best.name} was competent on {share} {where} {after}.{note}"
     if compared(results) == "room":
-        worst, start = standings[-1], f"{last.learner} was competent on {percent(best.competent)}"
-        if worst.competent == best.competent:
-            return f"{start} of seeds in every room {after}.{note}"
-        least = f"on {percent(worst.competent)} in {worst.name}"
-        return f"{start} of seeds in {best.name} {after}, and {least}.{note}"
-    return _winner(best, standings[1], f"{where} {after}") + note
+        first, worst = (f"{_standing(one, measure)} in {one.name}" for one in (best, standings[-1]))
+        return f"{last.learner} {first} {after}, and {worst}.{note}"
+    if len(standings) == 1:
+        return f"{best.name} {_standing(best, measure)} {where} {after}.{note}"
+    return _winner(best, standings[1], measure, f"{where} {after}") + note
 
 
-def _winner(best: Standing, second: Standing, when: str) -> str:
+def _standing(one: Standing, measure: type[Measure]) -> str:
+    if measure.RANKED_BY[0] == "score":
+        return f"had a {measure.LABEL} of {one.score:.3g}"
+    return f"was competent on {percent(one.competent)} of {seeds_text(one.seeds)}"
+
+
+def _winner(best: Standing, second: Standing, measure: type[Measure], when: str) -> str:
     if not best.competent:
         return f"No learner won: no seed was competent {when}."
-    share = f"{percent(best.competent)} of seeds"
-    if best.competent > second.competent:
-        doubt = " That gap could be chance: try more seeds." if best.low <= second.high else ""
-        against = f"against {percent(second.competent)} for {second.name}"
-        return f"{best.name} won: it was competent on {share} {when}, {against}.{doubt}"
-    tie = f"{best.name} and {second.name} tied: both were competent on {share} {when}"
+    first, other = _standing(best, measure), _standing(second, measure)
+    if first != other:
+        close = measure.RANKED_BY[0] == "competent" and best.low <= second.high
+        doubt = " That gap could be chance: try more seeds." if close else ""
+        return f"{best.name} won: it {first} {when}, and {second.name} {other}.{doubt}"
+    tie = f"{best.name} and {second.name} tied: each {first} {when}"
     if best.throughout > second.throughout:
         return f"{tie}, but {best.name} learned sooner."
-    if best.trip_seconds < second.trip_seconds:
-        return f"{tie}, but {best.name} made shorter trips."
     return f"{tie}."
 
 

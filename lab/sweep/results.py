@@ -8,14 +8,23 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..evaluation.trials import rule
+from ...tasks import Task
+from ..evaluation import measure_of
+from ..evaluation.measure import Figures, Measure, joined
 from .cases import Case, Plan
 from .definition import Sweep
-from .ranking import ranked, verdict, wilson_interval
-from .scoring import BatchScores, Columns
+from .ranking import verdict, wilson_interval
+from .scoring import BatchScores
 from .workers import Scored
 
 Row = dict[str, Any]
+# What `seeds.csv` calls the figures of the lamp's trials.
+COLUMN_NAMES = {
+    "mean_steps": "trip_steps",
+    "mean_seconds": "trip_seconds",
+    "hand_written_mean_steps": "hand_written_steps",
+    "hand_written_mean_seconds": "hand_written_seconds",
+}
 
 
 @dataclass(frozen=True)
@@ -26,16 +35,18 @@ class Result:
     room: str
     steps: int
     seeds: int
-    competent: float | None
-    low: float | None
-    high: float | None
-    slowness: float | None
-    diverged: int
+    competent: float | None = None
+    low: float | None = None
+    high: float | None = None
+    slowness: float | None = None
+    diverged: int = 0
     # The robot's time that those steps of learning took.
     seconds: float = 0.0
-    # The median over seeds of the mean trial.
+    # These are medians over the seeds: the lamp's mean trial, and the score of any task.
     trip_steps: float | None = None
     trip_seconds: float | None = None
+    score: float | None = None
+    reference_score: float | None = None
     settings: dict[str, Any] = field(default_factory=dict, hash=False)
 
 
@@ -44,6 +55,7 @@ class SweepResults:
     """`rows`, `seed_rows` and `learning_rows` are the three CSV files, and go into pandas."""
 
     sweep: Sweep
+    task: type[Task]
     scored: list[tuple[Case, list[BatchScores]]]
     # From each student's learner that could not be scored to the reason.
     broken: dict[str, str]
@@ -61,12 +73,16 @@ class SweepResults:
                 broken.setdefault(case.labels()[0], whose + mistake)
         scored = [(case, batches) for case, batches, _ in cases if case.labels()[0] not in broken]
         warnings = list(dict.fromkeys(text for _, own in scored for text in own[0].warnings))
-        return cls(plan.sweep, scored, broken, warnings)
+        return cls(plan.sweep, plan.task, scored, broken, warnings)
+
+    @property
+    def measure(self) -> type[Measure]:
+        return measure_of(self.task)
 
     @cached_property
     def results(self) -> list[Result]:
         """One for each case and checkpoint."""
-        return [_result(case, steps, seeds) for case, steps, seeds in self._seed_columns()]
+        return [_result(self.measure, *scored) for scored in self._seed_columns()]
 
     @property
     def rows(self) -> list[Row]:
@@ -80,8 +96,9 @@ class SweepResults:
     def each_seed_row(self) -> Iterator[Row]:
         for case, steps, columns in self._seed_columns():
             start, settings = _first_columns(case, steps), case.settings()
+            names = [COLUMN_NAMES.get(name, name) for name in columns]
             for values in zip(*(column.tolist() for column in columns.values()), strict=True):
-                yield start | dict(zip(columns, values, strict=True)) | settings
+                yield start | dict(zip(names, values, strict=True)) | settings
 
     @cached_property
     def learning_rows(self) -> list[Row]:
@@ -104,18 +121,18 @@ class SweepResults:
         rules: dict[str, list[str]] = {}
         for label, case in {case.labels()[1]: case for case, _ in self.scored}.items():
             cohort = case.condition.cohort(self.sweep.all_seeds()[:1])
-            rules.setdefault(rule(cohort, self.sweep.trials), []).append(label)
+            rules.setdefault(self.measure(self.task, cohort, self.sweep.trials).rule(), []).append(
+                label
+            )
         return rules
 
     def summary(self) -> str:
-        return verdict(ranked(self.results), self.results)
+        return verdict(self.results, self.measure)
 
-    def _seed_columns(self) -> Iterator[tuple[Case, int, Columns]]:
+    def _seed_columns(self) -> Iterator[tuple[Case, int, Figures]]:
         for case, batches in self.scored:
             for steps in self.sweep.checkpoints():
-                parts = [batch.checkpoints[steps] for batch in batches]
-                joined = {name: np.concatenate([one[name] for one in parts]) for name in parts[0]}
-                yield case, steps, joined
+                yield case, steps, joined([batch.checkpoints[steps] for batch in batches])
 
     def __iter__(self) -> Iterator[Row]:
         return iter(self.rows)
@@ -142,19 +159,23 @@ def _seconds(case: Case, steps: float) -> float:
     return round(steps * case.condition.settings.drive.step_seconds, 6)
 
 
-def _result(case: Case, steps: int, columns: Columns) -> Result:
-    seeds = len(columns["seed"])
-    scores: Row = dict.fromkeys(("competent", "low", "high", "slowness"))
-    if "competent" in columns:
-        share, trips = float(columns["competent"].mean()), columns["trip_steps"]
-        scores = dict(zip(("low", "high"), wilson_interval(share, seeds), strict=True)) | {
-            "competent": share,
-            "slowness": float(np.median(trips / columns["hand_written_steps"])),
-            "trip_steps": float(np.median(trips)),
-            "trip_seconds": float(np.median(columns["trip_seconds"])),
-        }
-    counts: Row = {"seeds": seeds, "diverged": int(columns["diverged"].sum())}
-    return Result(**_first_columns(case, steps), **counts, **scores, settings=case.settings())
+def _result(measure: type[Measure], case: Case, steps: int, figures: Figures) -> Result:
+    def median(name: str) -> float:
+        return float(np.median(figures[name]))
+
+    row = _first_columns(case, steps)
+    row |= {"seeds": len(figures["seed"]), "diverged": int(figures["diverged"].sum())}
+    if "competent" in figures:
+        row["competent"] = float(figures["competent"].mean())
+        row["low"], row["high"] = wilson_interval(row["competent"], row["seeds"])
+        row["score"] = median(measure.SCORE)
+        row["reference_score"] = median(measure.of_reference(measure.SCORE))
+    if "mean_steps" in figures:
+        row["trip_steps"], row["trip_seconds"] = median("mean_steps"), median("mean_seconds")
+        row["slowness"] = float(
+            np.median(figures["mean_steps"] / figures["hand_written_mean_steps"])
+        )
+    return Result(**row, settings=case.settings())
 
 
 def _learning_row(case: Case, batches: list[BatchScores], start: int, end: int) -> Row:

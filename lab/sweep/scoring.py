@@ -2,25 +2,21 @@
 
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ...agent.unsaved import global_chance
-from ..evaluation.batch_learners import OneByOne
-from ..evaluation.policies import frozen_policies
-from ..evaluation.trials import reference_trials, run_trials
+from ...agent.own.chance import global_chance
+from ..evaluation import measure_of
+from ..evaluation.measure import Figures
+from ..evaluation.trials import Arrivals
 from .cases import Case
 from .definition import Sweep
-from .training import Totals, Training
-
-# From each figure's name to its value for each seed.
-Columns = dict[str, NDArray[Any]]
+from .training import LoopTraining, Totals, Training
 
 
 class BatchScores(NamedTuple):
-    checkpoints: dict[int, Columns]
+    checkpoints: dict[int, Figures]
     # By the step at which each part of the training ends.
     learning: dict[int, Totals]
     warnings: list[str]
@@ -29,35 +25,26 @@ class BatchScores(NamedTuple):
 # Overflow shows up in `diverged`, so numpy need not warn of it too.
 @np.errstate(over="ignore", invalid="ignore")
 def train_and_score(sweep: Sweep, case: Case, seeds: range) -> BatchScores:
-    cohort, trials = case.condition.cohort(seeds, sweep.shuffle), sweep.trials
-    reference = reference_trials(cohort, trials) if trials else None
+    cohort = case.condition.cohort(seeds, sweep.shuffle)
     sensors, scores = len(cohort.wiring.sensors), BatchScores({}, {}, [])
     checkpoints, parts, totals = sweep.checkpoints(), sweep.learning_parts(), []
     with global_chance(seeds[0]):
         learners = [case.source.load()(seed, sensors=sensors, **case.learning) for seed in seeds]
-        batch = OneByOne(learners)
-        training = Training(cohort, batch)
+        task = learners[0].TASK
+        measure = measure_of(task)(task, cohort, sweep.trials)
+        training = (Training if isinstance(measure, Arrivals) else LoopTraining)(cohort, learners)
         for done, step in pairwise([0, *sorted({0, *checkpoints, *parts, sweep.swap_at or 0})]):
             totals.append(training.run(step - done))
             if step in parts:
                 scores.learning[step], totals = Totals(*np.sum(totals, axis=0)), []
             if step in checkpoints:
-                columns = {"seed": np.array(seeds), "diverged": np.array(batch.diverged)}
-                if reference:
-                    outcome = run_trials(cohort, frozen_policies(learners, trials), trials)
-                    seconds = cohort.drive.step_seconds
-                    columns |= {
-                        "competent": outcome.competent(reference) & ~columns["diverged"],
-                        "arrivals": outcome.arrivals,
-                        "trip_steps": outcome.mean_steps,
-                        "trip_seconds": (outcome.mean_steps * seconds).round(6),
-                        "hand_written_arrivals": reference.arrivals,
-                        "hand_written_steps": reference.mean_steps,
-                        "hand_written_seconds": (reference.mean_steps * seconds).round(6),
-                    }
-                scores.checkpoints[step] = columns
+                figures = {"seed": np.array(seeds), "diverged": np.array(training.diverged)}
+                if sweep.trials:
+                    figures |= measure.score(learners, cohort)
+                    figures["competent"] &= ~figures["diverged"]
+                scores.checkpoints[step] = figures
             if step == sweep.swap_at:
-                training.robots.swap_motor_cables()
+                training.swap_motor_cables()
                 cohort = replace(cohort, cables_swapped=True)
         if seeds[0] == sweep.first_seed:
             scores.warnings.extend(learners[0].code_warnings())

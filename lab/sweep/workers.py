@@ -39,7 +39,7 @@ def score_cases(
 ) -> Generator[Scored, None, None]:
     """Each case in order, as soon as it is done. `progress` gets the share of the work done."""
     if not (isinstance(jobs, int) and 0 < abs(jobs) <= MOST_JOBS):
-        raise BadInputError(f"jobs must be from 1 to {MOST_JOBS}, not {jobs!r}.")
+        raise BadInputError(f"--jobs must be from 1 to {MOST_JOBS}, not {jobs!r}.")
     sweep, cases, count = plan.sweep, plan.cases, effective_n_jobs(jobs)
     batches = [_batches(sweep, case, math.ceil(count / len(cases))) for case in cases]
     work = [(case, seeds) for case, own in zip(cases, batches, strict=True) for seeds in own]

@@ -55,15 +55,10 @@ def update_value(values: list[float], action: int, target: float, alpha: float) 
     (values[action],) = widrow_hoff((value,), (1.0,), target - value, alpha)
 
 
-def train(method: Method, world: World, table: Table, choose: Choose, plan: Plan) -> list[Episode]:
-    """Learn in place, and return the record of each episode."""
-    return [episode for episode, _ in training(method, world, table, lambda _: choose, plan)]
-
-
-def training(
+def train(
     method: Method, world: World, table: Table, exploration: Callable[[float], Choose], plan: Plan
 ) -> Iterator[tuple[Episode, float]]:
-    """Yield each episode with the progress after it, which goes from 0 to 1.
+    """Learn in place. Yield each episode with the progress after it, which goes from 0 to 1.
 
     `exploration(progress)` gives the way to choose actions in the next episode.
     """

@@ -1,6 +1,6 @@
 """Value iteration: the exact values, worked out from the rules of the world with no learning."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +33,14 @@ class Rules:
         columns = np.array([move for choice in choices for move in choice], dtype=float).T
         self._probability, state, self._reward, ended = columns.copy()
         self._state, self._goes_on = state.astype(int), 1 - ended
+
+    def changed(self, change: Callable[[int, Move], Move]) -> "Rules":
+        """`change` is given a state and one of its moves."""
+        moves = [
+            [[change(state, move) for move in choice] for choice in by_action]
+            for state, by_action in enumerate(self.moves)
+        ]
+        return Rules(moves, self.starts.tolist())
 
     def look_ahead(self, values: Floats, gamma: float) -> Floats:
         """Q(s, a): the mean of Q-learning's target over all that can happen."""

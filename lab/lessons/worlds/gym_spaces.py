@@ -26,12 +26,9 @@ def ranges(space: spaces.Space[Any], what: str) -> list[range]:
         return [values for part in space for values in ranges(part, what)]
     if isinstance(space, spaces.Dict):
         return [values for key in sorted(space) for values in ranges(space[key], what)]
-    hint = " If the Box holds only whole numbers, give it dtype=int." * isinstance(
-        space, spaces.Box
-    )
     raise BadInputError(
         f"{what} are not discrete (they hold a {type(space).__name__} space), so no table can "
-        f"list them.{hint}"
+        "list them. A Box of whole numbers needs dtype=int. FrozenLake-v1 is one that works."
     )
 
 

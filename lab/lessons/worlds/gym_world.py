@@ -1,7 +1,7 @@
 """A discrete Gymnasium environment, as a world of numbered states and actions."""
 
+import os
 import sys
-import traceback
 import warnings
 from collections.abc import Hashable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -15,6 +15,7 @@ import gymnasium
 import numpy as np
 
 from ....agent.errors import BadInputError
+from ....agent.own.code import describe
 from ...files import user_path
 from ..algorithms.value_iteration import Move, Rules
 from .gym_spaces import join, ranges, size, split
@@ -22,16 +23,16 @@ from .seeding import seeded
 
 MOST_VALUES = 1_000_000
 LARGEST_REWARD = 1e100  # sums of larger ones could overflow
-EXAMPLES = "FrozenLake-v1, CliffWalking-v1 and Blackjack-v1 are known to work."
 OWN_ID = (
     "Name your own as FILE:ID, as in corridor:Corridor-v0, where corridor.py calls "
     'gymnasium.register("Corridor-v0", entry_point=YourClass).'
 )
 # These may lie inside the user's folder too.
-LIBRARIES = (Path(__file__).parent, Path(traceback.__file__).parent)
+LIBRARIES = (Path(__file__).parent, Path(os.__file__).parent)
 FORMS = {
-    "reset": "(observation, info)",
-    "step": "(observation, reward, terminated, truncated, info)",
+    "reset": "reset(self, seed=None, options=None) to return (observation, info)",
+    "step": "step(self, action) to return (observation, reward, terminated, truncated, info): "
+    "one number as the reward, then two of True or False",
 }
 
 
@@ -55,13 +56,12 @@ def open_world(env_id: str, seed: int, arguments: dict[str, Any]) -> Iterator["G
                 # `GymWorld` checks every step. Gymnasium's own checker would repeat it at length.
                 env = gymnasium.make(name, **{"disable_env_checker": True} | arguments)
         except (Exception, SystemExit) as error:  # the user's code may raise anything
-            lines = [f"Gymnasium cannot make {env_id!r}: {_describe(error, folder)}"]
-            if isinstance(error, gymnasium.error.Error | ImportError) and not _place(error, folder):
-                added = ", ".join(sorted(gymnasium.registry.keys() - registered))
-                lines.append(f"{source} registers {added}." if added else OWN_ID)
-            elif arguments:
-                lines.append("Check each --env-option.")
-            raise BadInputError("\n".join(lines)) from error
+            added = ", ".join(sorted(gymnasium.registry.keys() - registered))
+            advice = f"{source} registers {added}." if added else OWN_ID
+            if arguments:
+                advice = "Check each --env-option."
+            cause = _describe(error, folder)
+            raise BadInputError(f"Gymnasium cannot make {env_id!r}: {cause}\n{advice}") from error
         world = GymWorld(env, name, seed, folder)
         yield world
         world.call("close")
@@ -77,7 +77,7 @@ class GymWorld:
         if self.states * self.actions > MOST_VALUES:
             raise BadInputError(
                 f"{name} has too many states and actions for a table: the limit is "
-                f"{MOST_VALUES:,} values in all. Give its spaces narrower bounds. {EXAMPLES}"
+                f"{MOST_VALUES:,} values in all. Give its spaces narrower bounds."
             )
         self._numbers: dict[Hashable, int] = {
             parts: number for number, parts in enumerate(product(*observations))
@@ -93,19 +93,15 @@ class GymWorld:
                 f"{self._name} must set self.{kind}_space in __init__, to a space such as "
                 "gymnasium.spaces.Discrete(4)."
             )
-        try:
-            return ranges(space, f"{self._name}'s {kind}s")
-        except BadInputError as error:
-            raise BadInputError(f"{error} {EXAMPLES}") from error
+        return ranges(space, f"{self._name}'s {kind}s")
 
     def call(self, method: str, *arguments: Any, **keywords: Any) -> Any:
         try:
             return getattr(self._env, method)(*arguments, **keywords)
         except (Exception, SystemExit) as error:
             message = f"{self._name} failed in {method}(): {_describe(error, self._folder)}"
-            misfit = isinstance(error, TypeError | ValueError | NotImplementedError)
-            if misfit and method in FORMS and not _place(error, self._folder):
-                message += f"\n{_signature(method)}"
+            if method in FORMS:
+                message += f"\nGymnasium needs {FORMS[method]}."
             raise BadInputError(message) from error
 
     def reset(self) -> int:
@@ -133,7 +129,7 @@ class GymWorld:
 
     def _wrong_form(self, method: str, result: object) -> BadInputError:
         return BadInputError(
-            f"{self._name}'s {method}() gave {result!r:.200}. {_signature(method)}"
+            f"{self._name}'s {method}() gave {result!r:.200}. Gymnasium needs {FORMS[method]}."
         )
 
     def _number(self, observation: Any, method: str) -> int:
@@ -162,25 +158,13 @@ class GymWorld:
         return rules if valid else None
 
 
-def _signature(method: str) -> str:
-    takes = "self, action" if method == "step" else "self, seed=None, options=None"
-    detail = ": one number as the reward, then two of True or False" if method == "step" else ""
-    return f"Gymnasium needs {method}({takes}) to return {FORMS[method]}{detail}."
-
-
 def _describe(error: BaseException, folder: Path | None) -> str:
-    text = error.msg if isinstance(error, SyntaxError) else str(error)
-    return f"{_place(error, folder)}{type(error).__name__}: {text}".rstrip(": ")
+    """With the last line of the user's own files that was running, if any was."""
 
-
-def _place(error: BaseException, folder: Path | None) -> str:
-    """The last line of the user's own files that was running, if any was."""
-    places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
-    if isinstance(error, SyntaxError):
-        places.append((error.filename or "", error.lineno))
-    for name, line in reversed(places):
+    def label(name: str) -> str | None:
         path = Path(name)
         library = "site-packages" in path.parts or any(map(path.is_relative_to, LIBRARIES))
-        if folder and path.is_relative_to(folder) and not library:
-            return f"{path.relative_to(folder)}, line {line}: "
-    return _place(error.__cause__, folder) if error.__cause__ else ""
+        own = folder and path.is_relative_to(folder) and not library
+        return os.path.relpath(path, folder) if own else None
+
+    return describe(error, "", label).removeprefix(": ")

@@ -68,8 +68,4 @@ def shaped_rules(grid: Grid, sparse: Rules, gamma: float) -> Rules:
         after = 0.0 if move.ended else gamma * potential[move.state]
         return move._replace(reward=move.reward + after - potential[here])
 
-    moves = [
-        [[shaped(here, move) for move in choice] for choice in by_action]
-        for here, by_action in enumerate(sparse.moves)
-    ]
-    return Rules(moves, sparse.starts.tolist())
+    return sparse.changed(shaped)

@@ -4,10 +4,9 @@ import numpy as np
 import pytest
 
 from lightseeker.agent import DefaultLearner, TextbookLearner, make_learner
-from lightseeker.lab.evaluation.batch_learners import OneByOne
 from lightseeker.lab.evaluation.batch_robots import Cohort
 from lightseeker.lab.evaluation.policies import EachPolicy, LinearPolicies, frozen_policies
-from lightseeker.lab.evaluation.trials import run_trials
+from lightseeker.lab.evaluation.trials import Arrivals
 from lightseeker.lab.rooms import load_room
 from lightseeker.lab.settings import Settings
 from lightseeker.lab.sweep.training import Training
@@ -69,15 +68,18 @@ def test_sweeps_and_single_runs_compute_the_same_thing(kind, room, changes):
         [kind(seed, sensors=len(settings.wiring.sensors), **settings.learning) for seed in SEEDS]
         for _ in range(2)
     )
-    Training(cohort, OneByOne(together)).run(550)
+    Training(cohort, together).run(550)
     for learner, own in zip(alone, rooms, strict=True):
         train_alone(learner, own, settings, 550, cohort.trial_steps())
     weights = [learner.weights for learner in together]
     np.testing.assert_allclose(weights, [learner.weights for learner in alone], atol=1e-9)
     arrays = frozen_policies(together, 12)
     assert isinstance(arrays, LinearPolicies)
-    batched, single = (run_trials(cohort, each, 12) for each in (arrays, one_by_one(alone, 12)))
-    assert batched.mean_steps.tolist() == single.mean_steps.tolist()
+    batched, single = (
+        Arrivals(kind.TASK, cohort, 12).figures_of(each, cohort)
+        for each in (arrays, one_by_one(alone, 12))
+    )
+    assert batched["mean_steps"].tolist() == single["mean_steps"].tolist()
 
 
 def test_the_hand_written_controller_on_arrays_is_the_same():

@@ -95,24 +95,17 @@ def test_a_learner_that_got_used_to_crossed_cables_turns_to_the_lamp(cables):
     assert turns(run) == [{"left"}, {"right"}]
 
 
-def test_a_motor_that_learn_found_reversed_is_corrected_from_that_step_on():
-    run = learned(robot="sim:lamp", steps=600, room={"wiring": {"motor_signs": [-1, -1]}})
-    assert run.wiring.motor_signs == (-1, -1)
-    assert map_of_run(run, run.learner()).in_words()[0] == "Light ahead: forward"
-    assert score_checkpoints(run, run.learner()).arrivals[-1] >= 9
-
-
 def test_each_moment_is_scored_in_the_world_as_it_was():
     run = learned(robot="sim:lamp", steps=400)
     run.stretch.changes.append(Change(step=399, event="swapped"))
     assert turns(run) == [{"right"}, {"left"}]
     scores = score_checkpoints(run, run.learner())
     assert (scores.steps[0], scores.steps[-1], scores.room_name) == (1, 400, "lamp")
-    assert scores.arrivals[-2] == scores.trials > 2 * scores.arrivals[-1]
-    assert scores.mean_seconds[-2] < 1.5 * scores.hand_written_seconds < scores.trial_seconds
+    assert scores.figures["arrivals"][-2] > 2 * scores.figures["arrivals"][-1]
+    assert max(scores.values[-2], scores.reference) < scores.values[-1]
     assert "log" not in vars(run)
     again = score_checkpoints(run, run.learner(), run.log)
-    assert again.mean_seconds.tolist() == scores.mean_seconds.tolist()
+    assert again.values.tolist() == scores.values.tolist()
 
 
 def test_a_physical_robots_map_says_that_it_is_simulated():

@@ -1,11 +1,9 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
 from lightseeker.agent import LightseekerError, make_learner
-from lightseeker.lab.evaluation import evaluate, evaluate_with
-from lightseeker.lab.evaluation.trials import Outcome
+from lightseeker.lab.evaluation import Cohort, evaluate, evaluate_many
+from lightseeker.lab.evaluation.trials import Arrivals
 from lightseeker.lab.rooms import load_room
 from lightseeker.lab.settings import Settings
 from lightseeker.robot.config.drive import Drive
@@ -14,12 +12,16 @@ HAND_WRITTEN = make_learner("hand-written")
 LAMP = load_room("lamp")
 
 
-def test_competent_means_18_of_20_and_outside_real_rooms_also_the_pace():
-    reference = Outcome(20, np.full(4, 20), np.full(4, 50.0))
-    outcome = Outcome(20, np.array([18, 17, 20, 20]), np.array([60, 60, 75, 75.1]))
-    assert outcome.competent(reference).tolist() == [True, False, True, False]
-    real = replace(outcome, real_room=True)
-    assert real.competent(reference).tolist() == [True, False, True, True]
+def evaluate_with(learner, room, settings, trials=None):
+    return evaluate_many([learner], Cohort([room], [0], wiring=settings.wiring), trials)[0]
+
+
+@pytest.mark.parametrize(("room", "slow_one"), [("lamp", False), ("curtained", True)])
+def test_competent_means_18_of_20_and_in_simple_rooms_also_the_pace(room, slow_one):
+    measure = Arrivals(HAND_WRITTEN.TASK, Cohort([load_room(room)], [0]), 20)
+    measure.reference = {"mean_steps": np.full(4, 50.0)}
+    figures = {"arrivals": np.array([18, 17, 20, 20]), "mean_steps": np.array([60, 60, 75, 75.1])}
+    assert measure.competent(figures).tolist() == [True, False, True, slow_one]
 
 
 @pytest.mark.parametrize(

@@ -88,7 +88,7 @@ def test_sarsa_learns_the_taxi():
 def test_a_learner_that_falls_short_is_said_to_and_why():
     outcome = gym.run(gym.Options(env_id="CliffWalking-v1", steps=100))
     assert outcome.result.startswith("Neither learner came within 5%")
-    assert "SARSA runs out of time in 100% of its trial episodes" in outcome.task
+    assert "SARSA runs out of time in 100% of its episodes" in outcome.task
 
 
 def test_a_time_limit_ends_a_policy_that_never_arrives():

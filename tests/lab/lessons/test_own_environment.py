@@ -58,7 +58,7 @@ def lesson(cli):
 @pytest.fixture(autouse=True)
 def _short_trials_and_no_pictures(monkeypatch):
     monkeypatch.setattr("lightseeker.lab.lessons.gym_scores.MOST_TRIAL_EPISODES", 5)
-    monkeypatch.setattr("lightseeker.lab.lessons.gym_page.sections", lambda *_: [])
+    monkeypatch.setattr("lightseeker.lab.lessons.gym._sections", lambda *_: [])
 
 
 @pytest.mark.parametrize(

@@ -88,7 +88,8 @@ def test_softmax_weighs_differences_however_large_the_values():
 def test_training_keeps_to_its_plan():
     def lengths(plan):
         world = GridWorld(cliff_rules(), Random(0))
-        return [x.steps for x in train(sarsa, world, new_table(world), lambda values: 0, plan)]
+        episodes = train(sarsa, world, new_table(world), lambda _: lambda values: 0, plan)
+        return [episode.steps for episode, _ in episodes]
 
     assert lengths(Plan(0.5, 1, steps=25, longest_episode=10)) == [10, 10, 5]
     assert lengths(Plan(0.5, 1, steps=25, episodes=2, longest_episode=10)) == [10, 10]

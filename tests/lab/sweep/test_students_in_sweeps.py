@@ -67,7 +67,7 @@ def test_nor_in_a_class_given_from_python(home, made_in, monkeypatch, request):
 @pytest.mark.parametrize(
     "patch",
     [
-        "textbook.light_ahead = lambda reading: -reading[1]",
+        "textbook.epsilon_greedy = lambda *given: 3",
         "TextbookLearner.reward = lambda self, before, after: before[1] - after[1]",
         "TextbookLearner.SETTINGS['alpha'].default = 0.0",
         "TextbookLearner.SETTINGS.update(alpha=TextbookLearner.SETTINGS['gamma'])",
@@ -76,10 +76,10 @@ def test_nor_in_a_class_given_from_python(home, made_in, monkeypatch, request):
 def test_a_file_that_changes_our_modules_changes_only_its_own_score(patch):
     mine = "\nclass Mine(TextbookLearner): pass"
     files = write("patch.py", PARENT + patch + mine), write("plain.py", PARENT + mine)
-    alone, function = rewards(quick("textbook", steps=40)), textbook.light_ahead
+    alone, function = rewards(quick("textbook", steps=40)), textbook.epsilon_greedy
     together = rewards(quick([*files, "textbook"], steps=40))
     assert together[:10] != together[10:20] == together[20:] == alone
-    assert textbook.light_ahead is function
+    assert textbook.epsilon_greedy is function
 
 
 def test_jobs_change_nothing_with_siblings_classes_and_global_chance():
@@ -108,8 +108,7 @@ def test_a_class_is_ranked_and_broken_files_are_listed(cli):
     reward = "class Mine(DefaultLearner):\n def {}(self, a, b):\n  return {}"
     for name, text in {
         "good": "print('hello')\nclass Mine(DefaultLearner): pass",
-        "flees": reward.format("reward", "-super().reward(a, b)"),
-        "typo": reward.format("rewards", "1"),
+        "flees": reward.format("reward", "-super().reward(a, b)") + "\n def rewards(self): 1",
         "late": reward.format("reward", "1 / 0"),
         "syntax": "class Mine(",
         "asks": "input()",
@@ -118,11 +117,11 @@ def test_a_class_is_ranked_and_broken_files_are_listed(cli):
     flags = "--room", "lamp", "--seeds", 4, "--score-at", 300, "--trials", 4, "--jobs", 1
     done = cli("sweep", "--learner", "groups/*.py", *flags, "--json")
     broken = {Path(name).stem: why for name, why in done.data["broken"].items()}
-    assert (done.status, sorted(broken)) == (0, ["asks", "late", "syntax", "typo"])
+    assert (done.status, sorted(broken)) == (0, ["asks", "late", "syntax"])
     assert "late.py, line 4: ZeroDivisionError" in broken["late"]
-    assert "Did you mean `reward`?" in broken["typo"]
+    assert "nothing will call rewards()" in done.data["warnings"][0]
     assert "good.py won: it was competent on 100%" in done.data["summary"]
-    assert "against 0% for" in done.data["summary"]
+    assert "flees.py was competent on 0%" in done.data["summary"]
     page = Path(done.data["run"], "report.html").read_text(encoding="utf-8")
     assert "ZeroDivisionError" in page
     with pytest.raises(LightseekerError, match="SyntaxError"):
@@ -153,5 +152,5 @@ def test_classes_get_labels_and_warnings():
     found = quick([first, Mine, DefaultLearner, first])
     assert [result.learner for result in found.results] == ["Mine", "Mine (2)", "default"]
     (warning,) = found.warnings
-    assert "nothing will call get_points()" in warning
+    assert "nothing will call get_" in warning
     assert quick({"ours": "default"}).results[0].learner == "ours"

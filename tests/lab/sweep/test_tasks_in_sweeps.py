@@ -1,0 +1,51 @@
+from pathlib import Path
+
+import pytest
+
+import lightseeker
+from lightseeker.tasks import Task
+
+FORWARD = """
+from lightseeker.tasks import Task
+class Forward(Task):
+    AIM = "drive forward"
+    def reward(self, step):
+        return sum(step.wheels) / 2
+"""
+QUICK = {"room": "lamp", "seeds": 2, "steps": 150, "score_at": [], "trial_seconds": 3, "jobs": 1}
+
+
+def test_an_own_task_is_ranked_by_its_mean_reward_in_its_own_words():
+    Path("forward.py").write_text(FORWARD)
+    found = lightseeker.sweep(["random", "textbook"], task="forward.py", **QUICK)
+    random, learned = found.results
+    assert learned.score > 0.8 > 0.6 > random.score == learned.reference_score
+    assert found.summary().startswith("textbook won: it had a mean score of")
+    page = (found.folder / "report.html").read_text("utf-8")
+    assert "learns to drive forward" in page
+    assert "to the lamp" not in page
+
+
+def test_only_a_score_sees_the_position():
+    class Far(Task):
+        def reward(self, step):
+            return 0 if step.pose is None else 1 / 0
+
+        def score(self, step):
+            return len(step.pose)
+
+    assert lightseeker.sweep(task=Far, **QUICK).results[0].score >= 5
+
+
+def test_a_mistake_in_the_task_names_its_line():
+    Path("forward.py").write_text(FORWARD.replace("/ 2", "/ 0"))
+    with pytest.raises(lightseeker.LightseekerError, match=r"forward\.py, line 6: ZeroDivision"):
+        lightseeker.sweep(task="forward.py", **QUICK)
+
+
+def test_evaluate_gives_the_score_of_an_own_task(cli):
+    Path("forward.py").write_text(FORWARD)
+    cli("learn", "--task", "forward.py", "--learner", "textbook", "--steps", 150)
+    data = cli("evaluate", "--task", "forward.py", "--trials", 1, "--json").data
+    assert data["competent"]
+    assert data["mean_score"] > data["random_mean_score"]
