@@ -6,6 +6,7 @@ any wiring and calibration. Otherwise it is read from the log.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from ..runs.run import Run
 from ..runs.step_log import stack
 from .batch_robots import Actions, Cohort, Mask, RobotBatch
 from .policies import frozen_policies
-from .run_robots import robot_of, room_name_of
+from .run_robots import STAND_IN_ROOM, robot_of
 from .trials import drive_to_lamp
 
 # Degrees from straight ahead to the light; positive is to the left.
@@ -33,7 +34,9 @@ SECTORS = {
 TRIPS = 3 * len(BEARINGS)
 # Long enough to look around and set off, and too short for a stuck robot to outweigh the rest.
 TRIP_SECONDS = 6.0
-LOGGED_STEPS = 600
+LAMP_ALONE: dict[str, Any] = {"window": 0, "windows": (), "surroundings": None, "furniture": ()}
+DIM_LUX = 30
+LOGGED_STEPS, MOST_CASES = 3000, 8
 # A choice is named if it makes up this share.
 USUAL_SHARE = 0.25
 # A smaller change of a reading may be noise.
@@ -70,12 +73,16 @@ def map_of_run(run: Run, learner: Learner | None) -> LearnedMap | None:
     """For the robot as the run left it. None if the log would have to tell, and cannot."""
     if learner is None or not seeks_light(run.stretch):
         return _logged_map(run)
-    room = room_name_of(run.stretch)
-    note = f"This is simulated, in the room {room}: a physical robot cannot measure bearings"
-    return replace(learned_map(learner, robot_of(run), room), notes=[] if run.room else [note])
+    robot = robot_of(run)
+    # Where other lights drown the lamp, the map would show the room and not the learner.
+    room = robot.rooms[0]
+    plain = room.model_copy(update=LAMP_ALONE | {"floor_lux": min(room.floor_lux, DIM_LUX)})
+    note = f"This is simulated, in the room {STAND_IN_ROOM}: a physical robot cannot measure angles"
+    found = learned_map(learner, replace(robot, rooms=[plain]))
+    return replace(found, notes=[] if run.room else [note])
 
 
-def learned_map(learner: Learner, robot: Cohort, room_name: str = "") -> LearnedMap:
+def learned_map(learner: Learner, robot: Cohort) -> LearnedMap:
     spec = learner.spec
     robots = RobotBatch(robot, spec, TRIALS, TRIPS)
     crowd = robots.crowd
@@ -96,7 +103,9 @@ def learned_map(learner: Learner, robot: Cohort, room_name: str = "") -> Learned
     cases = by_sector(counts)
     if spec.sensor_count == 1:
         cases |= {"Light growing": growing, "Light fading": fading}
-    return LearnedMap(_true_moves(spec, robot), cases, f"simulated in {room_name}", counts)
+    return LearnedMap(
+        _true_moves(spec, robot), cases, "simulated, with one lamp and no window", counts
+    )
 
 
 def by_sector(counts: Floats) -> dict[str, Floats]:
@@ -109,48 +118,54 @@ def by_sector(counts: Floats) -> dict[str, Floats]:
 
 
 def _logged_map(run: Run) -> LearnedMap | None:
-    """What it rated best in the later half of its choices since the last great change."""
-    timeline, columns, spec = run.timeline, run.columns, run.stretch.spec()
-    changes = [change.step for change in run.changes if change.event == "swapped"]
-    changes += timeline["step"][np.isin(timeline["event"], ("forgot", "restored"))].tolist()
-    chose = np.isfinite(timeline["action"]) & (timeline["phase"] != "manual")
-    rows = np.flatnonzero(chose & (timeline["step"] > max(changes, default=0)))
-    rows = rows[len(rows) // 2 :][-LOGGED_STEPS:]
-    rows = rows[rows > 0]
-    if not len(rows):
-        return None
-    keep = np.zeros(len(chose), bool)
-    keep[rows[0] - 1 :] = True
-    log = run.read_log(("action", "explored", *columns.reading, *columns.values), keep)
-    rows -= rows[0] - 1
-    values, readings = stack(log, columns.values)[rows], stack(log, columns.reading)
-    rated = np.isfinite(values).all(axis=1)
-    actions = np.where(rated, values.argmax(axis=1), log["action"][rows]).astype(int)
-    chosen = np.eye(spec.action_count)[actions] * (rated | (log["explored"][rows] == 0))[:, None]
-    ways = [
-        {case: chosen[which].sum(axis=0) for case, which in way.items()}
-        for way in _ways_to_sort(readings[rows], readings[rows - 1], spec.sensor_names)
-    ]
-    # The way to sort the readings that best predicts the choices.
-    cases = max(ways, key=lambda way: sum(counts.max() for counts in way.values()))
-    first, last = log["step"][rows[[0, -1]]]
-    source = f"from the log, steps {first:,.0f} to {last:,.0f}"
-    return LearnedMap(_true_moves(spec, robot_of(run)), cases, source)
+    """For each input or kind of reading, the choices in the steps in which it stood out."""
+    columns, spec, steps = run.columns, run.stretch.spec(), run.timeline["step"]
+    names = ("phase", "action", "explored", *columns.reading, *columns.values, *columns.inputs)
+    log = run.read_log(names, steps > steps.max(initial=0) - LOGGED_STEPS)
+    inputs = stack(log, columns.inputs)
+    if run.weights and (known := np.isfinite(inputs).all(axis=1)).any():
+        actions, source = (
+            (inputs[known] @ np.transpose(run.weights)).argmax(axis=1),
+            "final weights",
+        )
+        signs = {
+            f"“{name}” {word}": sign * column
+            for name, column in zip(run.stretch.inputs, inputs[known].T, strict=True)
+            for word, sign in (("high", 1), ("low", -1))
+            if np.ptp(column)
+        }
+    else:
+        values, readings = stack(log, columns.values), stack(log, columns.reading)
+        rated = np.isfinite(values).all(axis=1)
+        greedy = np.isfinite(log["action"]) & (log["explored"] == 0) & (log["phase"] != "manual")
+        swaps = [change.step for change in run.changes if change.event == "swapped"]
+        rows = np.flatnonzero((rated | greedy) & (log["step"] > max(swaps, default=0)))
+        rows = rows[len(rows) // 2 :]
+        actions = np.where(rated, values.argmax(axis=1), log["action"])[rows].astype(int)
+        signs, source = _kinds_of_reading(readings[rows], readings[rows - 1]), "latest choices"
+    cases = {
+        case: np.bincount(
+            actions[size >= np.quantile(size[size > 0], 0.8)], minlength=spec.action_count
+        )
+        for case, size in signs.items()
+        if (size > 0).any()
+    }
+    shown = {case: cases[case].astype(float) for case in list(cases)[:MOST_CASES]}
+    moves = _true_moves(spec, robot_of(run))
+    return LearnedMap(moves, shown, f"from the log and its {source}") if shown else None
 
 
-def _ways_to_sort(now: Floats, before: Floats, sensors: Sequence[str]) -> list[dict[str, Mask]]:
-    light, change = now.mean(axis=1), (now - before).mean(axis=1)
-    third = np.digitize(light, np.linspace(light.min(), light.max(), 4)[1:3])
-    sides = {"brightest": now.argmax(axis=1), "darkest": now.argmin(axis=1)}
-    by_side = [
-        {f"{name.capitalize()} {word}": side == place for place, name in enumerate(sensors)}
-        for word, side in sides.items()
-    ]
-    return [
-        *(by_side if len(sensors) > 1 else ()),
-        {"Light growing": change > 0, "Light steady": change == 0, "Light fading": change < 0},
-        {"Reading low": third == 0, "Reading halfway": third == 1, "Reading high": third == 2},
-    ]
+def _kinds_of_reading(now: Floats, before: Floats) -> dict[str, Floats]:
+    """How much each step is of each kind."""
+    side, change = now[:, 0] - now[:, -1], (now - before).mean(axis=1)
+    level = now.mean(axis=1) - now.sum() / max(1, now.size)
+    kinds = {"Brighter on the left": side, "Brighter on the right": -side}
+    return kinds | {
+        "Bright": level,
+        "Dim": -level,
+        "Light growing": change,
+        "Light fading": -change,
+    }
 
 
 def _true_moves(spec: RobotSpec, robot: Cohort) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """The sections that a report and a comparison share. Each shows one run or several."""
 
 from collections.abc import Sequence
+from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -129,22 +130,20 @@ def map_section(runs: Sequence[Summary]) -> Section:
 
 def _map_figure(owner: str, learned: LearnedMap, moves: list[str]) -> Any:
     if learned.by_bearing is None:
-        xlabel, counts = "its readings", np.array(list(learned.cases.values()))
-        ticks = [case.lower().replace(" ", "\n") for case in learned.cases]
+        counts, ticks = np.array(list(learned.cases.values())), list(learned.cases)
         places = (np.arange(len(ticks)) + 0.5) / len(ticks)
     else:
-        xlabel, counts = "where the light is", learned.by_bearing[::-1]
-        ticks, places = ["behind", "left", "ahead", "right", "behind"], np.linspace(0, 1, 5)
-    xlabel += f"\n({short(learned.source, 44)})"
-    axes = new_chart(xlabel, "share of its choices", short(owner), 3.1)
-    axes.figure.subplots_adjust(bottom=0.28)
+        counts, places = learned.by_bearing[::-1], np.linspace(0, 1, 5)
+        ticks = [f"light {side}" for side in ("behind", "left", "ahead", "right", "behind")]
+    axes = new_chart(f"share of its choices\n({learned.source})", "", short(owner), 3.1)
+    axes.figure.subplots_adjust(left=0.27, bottom=0.23)
     shares = counts / np.maximum(1, counts.sum(axis=1, keepdims=True))
     edges = np.linspace(0, 1, len(shares) + 1)
-    for move, share, top in zip(learned.moves, shares.T, shares.cumsum(axis=1).T, strict=True):
+    for move, share, end in zip(learned.moves, shares.T, shares.cumsum(axis=1).T, strict=True):
         if share.any():
-            ink = colour(moves.index(move))
-            axes.stairs(top, edges, baseline=top - share, fill=True, color=ink, label=move)
-    axes.set(xlim=(0, 1), ylim=(0, 1), yticks=(0, 0.5, 1))
-    axes.set_xticks(places, ticks)
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+            style: Any = {"color": colour(moves.index(move)), "label": move, "fill": True}
+            axes.stairs(end, edges, baseline=end - share, orientation="horizontal", **style)
+    axes.set(xlim=(0, 1), ylim=(1, 0), xticks=(0, 0.5, 1))
+    axes.set_yticks(places, [fill(tick, 12, max_lines=2, placeholder="…") for tick in ticks])
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
     return axes.figure

@@ -30,7 +30,7 @@ DIVERGED = 1e4
 CHANGES = {
     "better": "got better",
     "worse": "got worse",
-    "no clear change": "did not clearly change",
+    "no clear change": "did not get clearly better",
 }
 
 
