@@ -55,7 +55,7 @@ def time_chart(runs: Sequence[Summary], ylabel: str, title: str) -> Axes:
                 np.tile([0, 1, np.nan], len(times)),
                 dashes,
                 transform=axes.get_xaxis_transform(),
-                label=f"{run.name}: " * bool(run.name) + MARK_NAMES.get(label, label),
+                label=run.prefix + MARK_NAMES.get(label, label),
                 color=colour(number if run.name else ink),
                 linewidth=1.2,
             )
@@ -80,7 +80,7 @@ def curve_charts(runs: Sequence[Summary], ylabel: str, title: str, *names: str) 
         if run.name:
             # The dashes differ too, so that a curve still shows where another lies on it.
             ink, form = number, form.replace("-", DASHES[number % len(DASHES)])
-            label = run.name if name == names[0] else f"{run.name}: {name}"
+            label = run.name if name == names[0] else run.prefix + name
         draw_line(axes, *run.curves[name], form, color=colour(ink), label=label)
     return [axes.figure]
 
@@ -107,9 +107,7 @@ def trials_section(runs: Sequence[Summary]) -> Section:
         if one := run.trials:
             first, last = (in_seconds(one.mean_seconds[moment]) for moment in (0, -1))
             text.append(
-                f"{run.name}: "
-                * bool(run.name)
-                + f"The first weights arrive in {one.arrivals[0]} of {one.trials} trials, and the "
+                f"{run.prefix}The first weights arrive in {one.arrivals[0]} of {one.trials} trials, and the "
                 f"final ones in {one.arrivals[-1]}. A trial went from {first} to {last}."
             )
     names = ("the weights of that moment", "hand-written")[: 2 if len(runs) == 1 else 1]

@@ -16,7 +16,7 @@ from . import charts
 from .compare_code import code_sections
 from .history import place_of
 from .page import Section, inline_html, write_page
-from .summary import Summary, summary_of
+from .summary import Summary
 from .verdict import best_of
 from .words import NOT_SET, differences, in_seconds, learner_name, shown_settings
 
@@ -102,7 +102,7 @@ def _measure(stretch: Stretch) -> object:
 def _summed_up(name: str, run: Run) -> tuple[Summary, Row]:
     # The copy knows no student's code, and lets go of its log, so many long runs fit in memory.
     run = replace(run, own_learner=None, own_task=None)
-    summary, stretch = summary_of(run, name), run.stretch
+    summary, stretch = Summary(run, name), run.stretch
     verdict, robot = summary.verdict, stretch.brick_name or stretch.settings.robot
     by_score = verdict.latest and not stretch.task_class().GOAL
     own = summary.timer.own_seconds_here() if verdict.latest else []
@@ -148,7 +148,7 @@ def _sections(
 ) -> list[Section]:
     rewards = charts.curve_charts(runs, "mean of the latest updates", "Reward", "reward")
     settings = [[name, *values] for name, values in differing.items()]
-    each = "\n".join(f"{run.name}: {run.verdict.sentence}" for run in runs)
+    each = "\n".join(run.prefix + run.verdict.sentence for run in runs)
     sections = [
         Section("The runs", each, table=table),
         charts.progress_section(runs),

@@ -13,7 +13,7 @@ from . import charts
 from .history import stays_of, time_after
 from .page import COLOURS, Section, inline_html, short, write_page
 from .paths import paths_section
-from .summary import PATH_STEPS, Summary, summary_of
+from .summary import PATH_STEPS, Summary
 from .verdict import duration
 from .words import in_seconds, learner_name, robot_in_words, shown_settings, terms_of
 
@@ -34,7 +34,7 @@ def run_page(run: Run) -> str:
 
 def report_of(run: Run) -> tuple[str, str, list[Section]]:
     """The title, the lead and the sections."""
-    summary, terms = summary_of(run), dict(terms_of(run.stretch))
+    summary, terms = Summary(run), dict(terms_of(run.stretch))
     sections = [
         charts.progress_section([summary]),
         _stays(run, summary),

@@ -1,6 +1,5 @@
 """What the report and the comparison show of a run. It is small, however long the run."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -9,13 +8,13 @@ from ...agent import Learner
 from ...robot.record import POSE_COLUMNS
 from ...sim.world import Floats
 from ..evaluation.checkpoints import CheckpointScores, score_checkpoints
-from ..evaluation.learned_map import LearnedMap, map_of_run, seeks_light
+from ..evaluation.learned_map import map_of_run, seeks_light
 from ..learners import is_built_in
 from ..runs.run import Run
 from ..runs.step_log import Log
-from .history import Mark, all_marks, logged_marks, stays_of, time_after
+from .history import all_marks, logged_marks, stays_of, time_after
 from .trips import TripTimer, timed_trips
-from .verdict import Verdict, scores_of, verdict_of
+from .verdict import scores_of, verdict_of
 from .words import learns
 
 MOST_POINTS = 300
@@ -30,51 +29,32 @@ class Curve(NamedTuple):
     values: Floats
 
 
-@dataclass(frozen=True)
 class Summary:
-    name: str
-    seconds: float
-    verdict: Verdict
-    timer: TripTimer
-    marks: list[Mark]
-    mark_times: Floats
-    curves: dict[str, Curve]
-    sample: Log
-    trials: CheckpointScores | None
-    learned: LearnedMap | None
+    """A student's code runs only if the user gave it. `name` tells the runs of one page apart."""
 
-
-def summary_of(run: Run, name: str = "") -> Summary:
-    """A student's code runs only if the user gave it."""
-    timeline, verdict = run.timeline, verdict_of(run)
-    timer, marks = timed_trips(run.record, timeline), all_marks(run.record, logged_marks(timeline))
-    curves = {} if run.stretch.from_log else _progress_curves(run, timer)
-    errors = np.abs(timeline["target"] - timeline["prediction"])
-    curves["reward"] = _running_mean(timeline["time"], timeline["reward"])
-    curves["surprise"] = _running_mean(timeline["time"], errors)
-    chooses = len(timeline["step"]) and run.stretch.mode != "script" and verdict.kind != "diverged"
-    # Code that has just failed would only fail again.
-    trusted = is_built_in(run.saved.learner) or (run.own_learner and not run.stretch.failure)
-    learner = run.learner() if chooses and trusted and seeks_light(run.stretch) else None
-    sample = _sample(run)
-    trials = _trials(run, learner, sample) if learner else None
-    if trials:
-        curves["the weights of that moment"] = Curve(trials.times, trials.mean_seconds)
-        stay = stays_of(run)[-1]
-        span = time_after(timeline, [stay.first_step, stay.last_step])
-        curves["hand-written"] = Curve(span, np.full(2, trials.hand_written_seconds))
-    return Summary(
-        name,
-        float(timeline["time"].max(initial=0)),
-        verdict,
-        timer,
-        marks,
-        time_after(timeline, [mark.step for mark in marks]),
-        {name: curve for name, curve in curves.items() if len(curve.times)},
-        sample,
-        trials,
-        map_of_run(run, learner) if chooses else None,
-    )
+    def __init__(self, run: Run, name: str = "") -> None:
+        timeline, stretch = run.timeline, run.stretch
+        self.name, self.prefix = name, name and f"{name}: "
+        self.seconds = float(timeline["time"].max(initial=0))
+        self.verdict, self.timer = verdict_of(run), timed_trips(run.record, timeline)
+        self.marks = all_marks(run.record, logged_marks(timeline))
+        self.mark_times = time_after(timeline, [mark.step for mark in self.marks])
+        self.sample = _sample(run)
+        chose = self.seconds and stretch.mode != "script" and self.verdict.kind != "diverged"
+        # Code that has just failed would only fail again.
+        trusted = is_built_in(run.saved.learner) or (run.own_learner and not stretch.failure)
+        learner = run.learner() if chose and trusted and seeks_light(stretch) else None
+        self.learned = map_of_run(run, learner) if chose else None
+        self.trials = trials = _trials(run, learner, self.sample) if learner else None
+        curves = {} if stretch.from_log else _progress_curves(run, self.timer)
+        errors = np.abs(timeline["target"] - timeline["prediction"])
+        curves["reward"] = _running_mean(timeline["time"], timeline["reward"])
+        curves["surprise"] = _running_mean(timeline["time"], errors)
+        if trials:
+            curves["the weights of that moment"] = Curve(trials.times, trials.mean_seconds)
+            span = time_after(timeline, stays_of(run)[-1][1:])
+            curves["hand-written"] = Curve(span, np.full(2, trials.hand_written_seconds))
+        self.curves = {name: curve for name, curve in curves.items() if len(curve.times)}
 
 
 def _sample(run: Run) -> Log:

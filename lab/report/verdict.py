@@ -27,6 +27,7 @@ TRUE_ARRIVAL = 0.5  # metres
 PARTS = 18
 # Predictions this many times larger than any reward have diverged.
 DIVERGED = 1e4
+UNRANKED = ("too early", "stopped arriving")
 CHANGES = {
     "better": "got better",
     "worse": "got worse",
@@ -68,8 +69,8 @@ def verdict_of(run: Run) -> Verdict:
 
 def best_of(verdicts: Mapping[str, Verdict], by_trips: bool) -> str:
     """Which of these named runs of one task ended best, if the lead is more than luck."""
-    going = {name: one for name, one in verdicts.items() if one.kind != "stopped arriving"}
-    latest = {name: one.latest for name, one in going.items() if len(one.latest) > 1}
+    fit = {name: one for name, one in verdicts.items() if one.kind not in UNRANKED}
+    latest = {name: one.latest for name, one in fit.items() if len(one.latest) > 1}
     ranked = sorted(latest, key=lambda name: fmean(latest[name]), reverse=not by_trips)
     if not ranked:
         return "No run won: none did enough to tell."
@@ -96,7 +97,7 @@ def _by_trips(run: Run, stay: Stay) -> Verdict:
     arrival = task.EVENTS.get(task.GOAL[0], "arrived") if task.GOAL else ""
     ends = [trip.step for trip in timer.trips if trip.step > stay.first_step and trip.seconds]
     false = _false_arrivals(run, ends)
-    doubt = f" It thought so {times(false)} from over {TRUE_ARRIVAL} m away." * bool(false)
+    doubt = f" It wrongly thought so {times(false)}, over {TRUE_ARRIVAL} m away." * bool(false)
     if false >= len(own):
         seconds = sum(own) + unfinished
         never = f"{arrival} by itself in {in_seconds(seconds)} of driving.{doubt}"
@@ -108,7 +109,10 @@ def _by_trips(run: Run, stay: Stay) -> Verdict:
     robot = f"robot {arrival} {times(len(own) - false)}"
     pace = f"{robot}, in {in_seconds(fmean(own))}{' on average' * (len(own) > 1)}"
     if timer.overdue() and unfinished >= max(ENOUGH_SECONDS, 2 * median(own)):
-        kind, words = "stopped arriving", f"The {robot}, then not in {in_seconds(unfinished)} more"
+        kind, words = (
+            "stopped arriving",
+            f"The {robot}, and never in its last {in_seconds(unfinished)}",
+        )
     elif not learns(stretch):
         kind, words = "not learning", f"{_unlearning(stretch)}, the {pace}"
     elif len(own) - false < ENOUGH_TRIPS:
@@ -119,9 +123,7 @@ def _by_trips(run: Run, stay: Stay) -> Verdict:
             f"The {robot}, and {CHANGES[kind]}. Its first trip took {in_seconds(own[0])}, and its "
             f"latest ones {in_seconds(fmean(latest))}"
         )
-    enough = len(own) - false >= ENOUGH_TRIPS or kind == "stopped arriving"
-    doubt = doubt.replace("It thought", "It also thought")
-    return Verdict(kind, f"{words}.{doubt}", latest if enough else [fmean(latest or own)])
+    return Verdict(kind, f"{words}.{doubt}", latest or own)
 
 
 def _change(first: float, latest: Sequence[float]) -> str:

@@ -70,7 +70,7 @@ def test_an_arrival_far_from_the_lamp_is_none():
     assert verdict.kind == "never arrived"
     some = verdict_of(with_trips(12, 4, 3, 4, metres_away=[0.3, 0.3, 0.9, 0.3])).sentence
     assert "reached the lamp 3 times" in some
-    assert "thought so once from over 0.5 m away" in some
+    assert "wrongly thought so once, over 0.5 m away" in some
 
 
 def test_a_run_that_never_arrives_says_so_first_and_then_why():
