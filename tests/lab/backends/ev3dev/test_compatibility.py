@@ -1,51 +1,60 @@
 """Which learners may go to the brick."""
 
+import json
+import os
+import subprocess
 from pathlib import Path
 
 import pytest
 
+from lightseeker.agent.own.rehearsal import rehearse
 from lightseeker.lab.backends.ev3dev.compatibility import obstacle
-from lightseeker.lab.learners import Code
+from lightseeker.lab.learners import Code, find_learner
 from lightseeker.robot.brick_files import brick_files
 
-EXAMPLE = Path(__file__).parents[4] / "examples" / "my_learner.py"
+LEARNER = """import math, random
+from lightseeker.agent import DefaultLearner
+class Mine(DefaultLearner):
+    def inputs(self, reading):
+        named = {{"side": reading[0] - reading[2], "ahead": reading[1], "all": sum(reading), 1: 9}}
+        return [value / 100 for value in {}]
+"""
+ON_THE_BRICK = """import json, sys
+from lightseeker.agent.own.files import OwnFile
+from lightseeker.agent.own.learner import load_learner
+from lightseeker.agent.own.rehearsal import check_rehearsal
+check_rehearsal(load_learner(OwnFile("mine.py")), 3, json.loads(sys.argv[1]))
+"""
 
 
-def own(source):
-    return obstacle("mine.py", Code("mine", source))
+def test_what_cannot_go_to_the_brick():
+    for name in ("default", "Textbook", "hand-written", "random"):
+        assert obstacle(name, None) == ""
+    assert obstacle("mine.py", Code("mine", "")) == ""
+    assert "numpy" in obstacle("mlp", None)
+    assert "not in a file" in obstacle("class Mine", Code("Mine", ""))
 
 
 @pytest.mark.parametrize(
-    "line",
+    ("values", "complaint"),
     [
-        'x = f"{1}"',
-        "x: int = 1",
-        "x = 1_000",
-        "(x := 1)",
-        "def f(x, /): pass",
-        "import dataclasses",
-        "import helper",
-        "from . import helper",
-        "from __future__ import annotations",
-        "from lightseeker import lab",
-        "from lightseeker.agent.advanced.mlp import MlpLearner",
-        "def f(): import scipy.stats",
-        "def f(self): self.random.choices([1])",
-        "def f(): return math.tau",
-        "from statistics import fmean",
-        "def f(): zip([], [], strict=True)",
+        ("[named[name] + random.random() for name in sorted(named, key=str)]", ""),
+        ("named.values()", "learns something else on the brick"),
+        ("[math.hypot(*reading)]", "mine.py, line 6: TypeError"),
+        ("random.choices(reading)", "mine.py, line 6: AttributeError"),
+        ("[float(f'{reading[0]}')]", "mine.py, line 6: SyntaxError"),
     ],
 )
-def test_what_python_3_5_lacks_is_found_by_line(line):
-    assert "line 2: " in own(f"import math\n{line}\n")
-
-
-def test_what_the_brick_has_is_let_through():
-    for name in ("default", "Textbook", "hand-written", "random"):
-        assert obstacle(name, None) == ""
-    assert own(EXAMPLE.read_text()) == ""
-    source = "import os.path, lightseeker.agent.linear\nif TYPE_CHECKING:\n    import numpy\n"
-    assert own(source + "def f(self): return self.tau, self.choices") == ""
+def test_a_rehearsal_shows_what_python_3_5_does_otherwise(python35, values, complaint):
+    for name, content in brick_files().items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_bytes(content)
+    Path("mine.py").write_text(LEARNER.format(values))
+    command = [python35, "-c", ON_THE_BRICK, json.dumps(rehearse(find_learner("mine.py"), 3))]
+    order = os.environ | {"PYTHONHASHSEED": "1"}
+    result = subprocess.run(command, capture_output=True, text=True, env=order)
+    assert result.returncode == bool(complaint)
+    assert complaint in result.stderr
 
 
 def test_every_file_that_is_copied_loads_on_the_brick(brick):
