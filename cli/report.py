@@ -21,7 +21,6 @@ def run(args: Namespace) -> Output:
     opened.announce(args.learner, args.task)
     refuse_if_unpacked(opened.folder)
     path = write_run_report(opened)
-    verdict = verdict_of(opened)
-    data = {"run": opened.folder, "report": path, "steps": len(opened.timeline["step"])}
-    data |= {"verdict": verdict.kind, "result": verdict.sentence}
-    return Output(data, f"{verdict.sentence}\nReport: {path}")
+    verdict, steps = verdict_of(opened).sentence, len(opened.timeline["step"])
+    data = {"verdict": verdict, "run": opened.folder, "report": path, "steps": steps}
+    return Output(data, f"{verdict}\n{opened.summary()}\nReport: {path}")

@@ -15,7 +15,7 @@ from ...sim.world import Floats
 from ..evaluation.learned_map import LearnedMap
 from .page import COLOURS, Section, new_chart, short
 from .summary import Summary
-from .words import TRIP, in_seconds, room_in_words
+from .words import TRIP, room_in_words
 
 MORE_COLOURS = (*COLOURS, *(to_hex(colormaps["tab20b"](n * 7 % 20)) for n in range(20)))
 DASHES = ("-", "--", "-.")
@@ -24,10 +24,8 @@ STYLES = {
     "a trip": (3, "o-"),
     "not there yet": (4, "x"),
     "arrived by hand": (5, "^"),
-    "score": (3, "-"),
     "reward": (1, "-"),
     "surprise": (2, "-"),
-    "the weights of that moment": (0, "-"),
     "hand-written": (6, ":"),
     "swap": (5, "--"),
     "lamp": (2, ":"),
@@ -75,7 +73,7 @@ def curve_charts(runs: Sequence[Summary], ylabel: str, title: str, *names: str) 
     axes = time_chart(runs, ylabel, title)
     axes.update_datalim([(0, 0)])
     for number, run, name in found:
-        ink, form = STYLES[name]
+        ink, form = STYLES.get(name, (0, "-"))
         label = name
         if run.name:
             # The dashes differ too, so that a curve still shows where another lies on it.
@@ -96,22 +94,23 @@ def progress_section(runs: Sequence[Summary]) -> Section:
 
 
 def trials_section(runs: Sequence[Summary]) -> Section:
-    scored = [run.trials for run in runs if run.trials]
-    rooms = " and ".join(dict.fromkeys(room_in_words(one.room_name) for one in scored))
+    scored = {run.prefix: run.trials for run in runs if run.trials}
+    rooms = " and ".join(dict.fromkeys(room_in_words(one.room_name) for one in scored.values()))
     text = [
         "These did not happen in the run. In a trial, the weights of one moment are frozen and "
-        f"drive from a new start, simulated in {rooms}. A trial that never arrives counts with "
-        "all the time that it was allowed."
+        f"drive from a new start, simulated in {rooms}."
     ]
-    for run in runs:
-        if one := run.trials:
-            first, last = (in_seconds(one.mean_seconds[moment]) for moment in (0, -1))
-            text.append(
-                f"{run.prefix}The first weights arrive in {one.arrivals[0]} of {one.trials} trials, and the "
-                f"final ones in {one.arrivals[-1]}. A trial went from {first} to {last}."
+    for prefix, one in scored.items():
+        label, (first, last) = one.measure.LABEL, one.values[[0, -1]]
+        text.append(f"{prefix}The {label} went from {first:.3g} to {last:.3g}.")
+        if (arrived := one.figures.get("arrivals")) is not None:
+            text[-1] += (
+                f" The first weights arrive in {arrived[0]:.0f} of {one.measure.trials} trials, "
+                f"and the final ones in {arrived[-1]:.0f}. A miss counts with all its time."
             )
-    names = ("the weights of that moment", "hand-written")[: 2 if len(runs) == 1 else 1]
-    figures = curve_charts(runs, "seconds a trial", "Frozen weights", *names)
+    reference = ["hand-written"] * (len(runs) == 1)
+    labels = dict.fromkeys(one.measure.LABEL for one in scored.values())
+    figures = [curve_charts(runs, one, "Frozen weights", one, *reference)[0] for one in labels]
     return Section("Simulated trials", "\n".join(text), figures)
 
 

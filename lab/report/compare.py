@@ -37,8 +37,8 @@ class Row(TypedDict):
     latest_trip_seconds: float | None
     latest_score: float | None  # for a task with no goal to reach
     failed: bool
-    verdict: str
-    result: str
+    outcome: str  # the verdict in a word or two
+    result: str  # and in full
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,7 @@ def _summed_up(name: str, run: Run) -> tuple[Summary, Row]:
         latest_trip_seconds=fmean(verdict.latest) if own else None,
         latest_score=fmean(verdict.latest) if by_score else None,
         failed=verdict.kind in ("failed", "diverged"),
-        verdict=verdict.kind,
+        outcome=verdict.kind,
         result=verdict.sentence,
     )
 
@@ -135,7 +135,7 @@ def _table(rows: Sequence[Row]) -> list[list[str]]:
             "first trip": row["first_trip_seconds"] and in_seconds(row["first_trip_seconds"]),
             "latest trips": row["latest_trip_seconds"] and in_seconds(row["latest_trip_seconds"]),
             "latest score": row["latest_score"] is not None and f"{row['latest_score']:.3g}",
-            "verdict": row["verdict"],
+            "verdict": row["outcome"],
         }
         for row in rows
     ]

@@ -7,8 +7,9 @@ import numpy as np
 from ...agent import Learner
 from ...robot.record import POSE_COLUMNS
 from ...sim.world import Floats
+from ...tasks import TASKS
 from ..evaluation.checkpoints import CheckpointScores, score_checkpoints
-from ..evaluation.learned_map import map_of_run, seeks_light
+from ..evaluation.learned_map import map_of_run
 from ..learners import is_built_in
 from ..runs.run import Run
 from ..runs.step_log import Log
@@ -43,7 +44,9 @@ class Summary:
         chose = self.seconds and stretch.mode != "script" and self.verdict.kind != "diverged"
         # Code that has just failed would only fail again.
         trusted = is_built_in(run.saved.learner) or (run.own_learner and not stretch.failure)
-        learner = run.learner() if chose and trusted and seeks_light(stretch) else None
+        learner = (
+            run.learner() if chose and trusted and stretch.settings.task.lower() in TASKS else None
+        )
         self.learned = map_of_run(run, learner) if chose else None
         self.trials = trials = _trials(run, learner, self.sample) if learner else None
         curves = {} if stretch.from_log else _progress_curves(run, self.timer)
@@ -51,9 +54,9 @@ class Summary:
         curves["reward"] = _running_mean(timeline["time"], timeline["reward"])
         curves["surprise"] = _running_mean(timeline["time"], errors)
         if trials:
-            curves["the weights of that moment"] = Curve(trials.times, trials.mean_seconds)
+            curves[trials.measure.LABEL] = Curve(trials.times, trials.values)
             span = time_after(timeline, stays_of(run)[-1][1:])
-            curves["hand-written"] = Curve(span, np.full(2, trials.hand_written_seconds))
+            curves["hand-written"] = Curve(span, np.full(2, trials.reference))
         self.curves = {name: curve for name, curve in curves.items() if len(curve.times)}
 
 

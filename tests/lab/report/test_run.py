@@ -60,7 +60,7 @@ def test_a_run_that_learns_says_so_and_explains_its_terms():
     result, sections = checked(run)
     assert result.startswith(f"The robot reached the lamp {run.arrivals} times, and got better")
     assert "and the final ones in 10." in sections["Simulated trials"].text
-    curve = lines(sections["Simulated trials"].figures[0])["the weights of that moment"]
+    curve = lines(sections["Simulated trials"].figures[0])["seconds to the lamp"]
     assert curve.get_xdata()[[0, -1]].tolist() == [0, 60]
     assert "The reward is" in sections["What it saw"].text
     assert all(f"“{name}”: " in sections["Weights"].text for name in run.stretch.inputs)
