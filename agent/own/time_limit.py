@@ -2,15 +2,17 @@
 
 import _thread
 import os
-import signal
 import sys
 import threading
 import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    import signal
     from collections.abc import Callable, Sequence
     from typing import Any
+else:
+    import _signal as signal  # the same functions, without the cost of loading enum
 
 # Time is counted in these ticks, so a laptop that was asleep has used none of it.
 TICK_SECONDS = 0.25

@@ -11,7 +11,6 @@ import pytest
 
 from lightseeker.agent import DefaultLearner, LightseekerError
 from lightseeker.agent.own.time_limit import WATCHDOG
-from lightseeker.lab.evaluation.batch_learners import OneByOne
 from lightseeker.lab.evaluation.batch_robots import Cohort
 from lightseeker.lab.learners import find_learner
 from lightseeker.lab.sweep.training import Training
@@ -66,7 +65,7 @@ def from_cell(*parts, **named):
 
 def trained(kind, steps=60):
     learner = kind(0)
-    Training(Cohort([Room()], [0]), OneByOne([learner])).run(steps)
+    Training(Cohort([Room()], [0]), [learner]).run(steps)
     learner.policy()((5, 20, 9))
     return learner
 
