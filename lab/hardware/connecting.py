@@ -8,12 +8,9 @@ room carry on only with that room.
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from copy import deepcopy
-from dataclasses import replace
 from typing import Any
 
 from ...agent.errors import BadInputError
-from ...robot.config.drive import Calibration
 from ...robot.config.wiring import Wiring
 from ...robot.controls import Controls
 from ...robot.interface import Brick
@@ -23,7 +20,7 @@ from .. import backends
 from ..backends.connection import Connection
 from ..backends.own_robot import OwnRobotConnection
 from ..files import validated
-from ..learners import find_task, task_name
+from ..learners import task_name
 from ..progress import say
 from ..rooms import load_room
 from ..runs.plan import Request
@@ -33,7 +30,8 @@ from ..settings import Settings
 from . import discovery, saved_robots
 
 # A run's files never choose the robot or the code, and each command has its own length.
-NOT_CARRIED_ON = ("robot", "learner", "task", "steps", "room", "calibration")
+NOT_CARRIED_ON = dict.fromkeys(("robot", "learner", "task", "steps", "room"), True)
+CORRECTIONS = {"calibration": True, "wiring": {"motor_signs"}}
 
 
 @contextmanager
@@ -41,47 +39,33 @@ def connected(
     request: Request, controls: Controls, accept_another_brick: bool = False
 ) -> Iterator[tuple[Connection, Stretch]]:
     """The connection, and a stretch with every setting of the robot resolved."""
-    stretch, earlier = first_stretch(request), request.earlier
+    stretch = _stretch_for_task(request)
     if request.own_robot:
         own = OwnRobotConnection(request.own_robot)
         wiring = {"sensors": own.sensor_ports()} | stretch.given.get("wiring", {})
         stretch.settings = stretch.settings.changed({"wiring": wiring})
-        _carry_on_corrections(stretch, earlier)
-        check_sensor_count(stretch.settings, earlier)
-        yield own, stretch
+        yield own, _resolved(stretch, request.earlier)
         return
     if stretch.room and not stretch.room.wiring:  # it will be cabled as the settings say
-        resolve_wiring(stretch, earlier, None)
+        _resolved(stretch, request.earlier)
     with backends.connect(stretch.settings, stretch.room) as connection:
         brick = identify(connection, stretch, controls)
         if brick and brick.serial_number and stretch.room is None:
             saved_robots.confirm_brick(stretch.settings.robot, brick, accept_another_brick)
-        if request.resumes:
-            stretch = _caught_up(request, request.resumes, connection, stretch)
-            earlier = request.earlier
-        resolve_wiring(stretch, earlier, brick)
+        # A brick may have gone on with the run by itself, and with other settings.
+        if (run := request.resumes) and (latest := connection.catch_up(run)) is not run:
+            run.become(latest)
+            names = stretch.model_dump(include={"brick_name", "serial_number"})
+            stretch = _stretch_for_task(request).model_copy(update=names)
+        _resolved(stretch, request.earlier, brick)
         if brick:
             say(f"Found: {discovery.in_words(stretch.settings.wiring)}.")
-        check_sensor_count(stretch.settings, earlier)
         yield connection, stretch
 
 
 def simulated(request: Request) -> Stretch:
     """What `connected` resolves for a simulated robot, without building that robot."""
-    stretch = first_stretch(request)
-    resolve_wiring(stretch, request.earlier, None)
-    check_sensor_count(stretch.settings, request.earlier)
-    return stretch
-
-
-def _caught_up(request: Request, run: Run, connection: Connection, stretch: Stretch) -> Stretch:
-    """A brick may have gone on with the run by itself, and with other settings."""
-    latest = connection.catch_up(run)
-    if latest is run:
-        return stretch
-    request.earlier = replace(latest, own_learner=run.own_learner, own_task=run.own_task)
-    brick = stretch.model_dump(include={"brick_name", "serial_number"})
-    return first_stretch(request).model_copy(update=brick)
+    return _resolved(_stretch_for_task(request), request.earlier)
 
 
 def identify(connection: Connection, stretch: Stretch, controls: Controls) -> Brick | None:
@@ -94,19 +78,13 @@ def identify(connection: Connection, stretch: Stretch, controls: Controls) -> Br
 
 
 def first_stretch(request: Request) -> Stretch:
-    """All that is known before connecting."""
+    """Enough to connect. No code of the user's is run, so none can stand in the way of `stop`."""
     given, earlier = request.settings, request.earlier
-    carried = deepcopy(earlier.stretch.given) if earlier else {}
-    carried.get("wiring", {}).pop("motor_signs", None)
-    settings = Settings().changed({k: v for k, v in carried.items() if k not in NOT_CARRIED_ON})
-    settings = settings.changed(given.given())
+    carried = _set_for(earlier, exclude=NOT_CARRIED_ON | CORRECTIONS)
+    settings = Settings().changed(carried).changed(given.given())
     stretch = Stretch(mode=request.mode, settings=settings, given=settings.given())
-    task = request.choices()[1]
-    stretch.settings = settings.changed({"task": task_name(task)}).for_task(find_task(task))
-    if request.own_robot:
-        stretch.settings = stretch.settings.changed(
-            {"robot": f"class {type(request.own_robot).__name__}"}
-        )
+    if robot := request.own_robot:
+        stretch.settings = settings.changed({"robot": f"class {type(robot).__name__}"})
     else:
         _choose_robot_and_room(stretch, request)
         stretch.settings = backends.with_step_time(stretch.settings)
@@ -115,78 +93,80 @@ def first_stretch(request: Request) -> Stretch:
     return stretch
 
 
+def _stretch_for_task(request: Request) -> Stretch:
+    stretch, task = first_stretch(request), request.task_class()
+    stretch.note_task(task_name(request.choices()[1]), task)
+    stretch.settings = stretch.settings.for_task(task)
+    return stretch
+
+
+def _set_for(run: Run | None, **parts: Any) -> dict[str, Any]:
+    """What the user set for a run. `parts` is pydantic's `include` or `exclude`."""
+    given = Settings().changed(run.stretch.given if run else {})
+    return given.model_dump(mode="json", exclude_unset=True, **parts)
+
+
+def _carry_on(stretch: Stretch, carried: dict[str, Any]) -> None:
+    """As if the user had set these too. What they did set stays."""
+    stretch.given = Settings().changed(carried).changed(stretch.given).given()
+    stretch.settings = stretch.settings.changed({name: stretch.given[name] for name in carried})
+
+
 def _choose_robot_and_room(stretch: Stretch, request: Request) -> None:
     """Unless another room is named, a simulated robot stays in the world as it was left."""
     given, earlier = request.settings, request.earlier
     kind, name = backends.split_robot(given.robot)
     if kind in backends.PHYSICAL:
         return
-    room = None if name or not earlier else earlier.room
-    if earlier and "robot" not in given.model_fields_set and request.mode == "learn":
-        if room is None:
+    if (run := request.resumes) and "robot" not in given.model_fields_set:
+        robot = run.settings.robot
+        if not (run.room and backends.split_robot(robot)[0] in backends.SIMULATED):
             raise BadInputError(
-                f"{earlier.folder} was learned on a physical robot. Name it: --robot "
-                f"{earlier.settings.robot}"
+                f"{run.folder} was learned on a physical robot. Name it: --robot {robot}"
             )
-        kind = backends.split_robot(earlier.settings.robot)[0]
-        if kind in backends.SIMULATED:
-            stretch.settings = stretch.settings.changed({"robot": earlier.settings.robot})
-    if earlier and room:
-        stretch.room_name, stretch.swapped = (
-            earlier.stretch.room_name,
-            earlier.stretch.swapped_at_end,
-        )
-        stretch.room = validated(Room, room.model_dump() | given.room, "The run's room")
-        if changes := earlier.stretch.given.get("room"):
-            _give(stretch, {"room": changes | given.room})
+        stretch.settings = stretch.settings.changed({"robot": robot})
+    if earlier and earlier.room and not name:
+        before = earlier.stretch
+        stretch.room_name, stretch.swapped = before.room_name, before.swapped_at_end
+        stretch.room = validated(Room, earlier.room.model_dump() | given.room, "The run's room")
+        _carry_on(stretch, _set_for(earlier, include={"room"}))
     else:
         stretch.room_name = name or DEFAULT_ROOM
         stretch.room = load_room(stretch.room_name, stretch.settings.seed, stretch.settings.room)
 
 
-def resolve_wiring(stretch: Stretch, earlier: Run | None, brick: Brick | None) -> None:
+def _resolved(stretch: Stretch, earlier: Run | None, brick: Brick | None = None) -> Stretch:
     """Fill in the wiring and the calibration. With no brick, nothing contradicts the records."""
-    records: list[tuple[Wiring, Calibration | None]] = []
+    records: list[Settings | saved_robots.SavedCalibration] = []
     if saved := saved_robots.load_calibration(stretch):
-        records.append((saved.wiring, saved.calibration))
-    if earlier and _carry_on_corrections(stretch, earlier):
-        records.append((earlier.settings.wiring, earlier.settings.calibration))
-    settings, known = stretch.settings, [wiring for wiring, _ in records]
+        records.append(saved)
+    if earlier and _is_same_robot(stretch, earlier.stretch):
+        _carry_on(stretch, _set_for(earlier, include=CORRECTIONS))
+        records.append(earlier.settings)
+    settings, known = stretch.settings, [record.wiring for record in records]
     if brick:
         wiring = discovery.find_wiring(settings.wiring, brick.ports, known)
     else:
         usual = Wiring(sensors=earlier.settings.wiring.sensors) if earlier else Wiring()
         given = settings.wiring.model_dump(exclude_unset=True)
         wiring = validated(Wiring, [*known, usual][0].model_dump() | given, "Settings: wiring")
-    stretch.direction_known = "motor_signs" in stretch.given.get("wiring", {})
-    if not stretch.direction_known and (
-        signs := saved_robots.load_direction(stretch, wiring.motors)
-    ):
-        wiring, stretch.direction_known = wiring.model_copy(update={"motor_signs": signs}), True
-    fitting = (saved_robots.for_ports(fix, old, wiring) for old, fix in records if fix)
+    signs = stretch.given.get("wiring", {}).get("motor_signs")
+    signs = signs or saved_robots.load_direction(stretch, wiring.motors)
+    stretch.direction_known = bool(signs)
+    fitting = (
+        saved_robots.for_ports(record.calibration, record.wiring, wiring)
+        for record in records
+        if record.calibration
+    )
     calibration = settings.calibration or next(filter(None, fitting), None)
     stretch.settings = settings.changed(
-        {"wiring": wiring.model_dump(), "calibration": calibration and calibration.model_dump()}
+        {
+            "wiring": wiring.model_dump() | {"motor_signs": signs or wiring.motor_signs},
+            "calibration": calibration and calibration.model_dump(),
+        }
     )
-
-
-def _carry_on_corrections(stretch: Stretch, earlier: Run | None) -> bool:
-    """Whether this is the earlier run's robot. If so, add the corrections that were set for it."""
-    if not (earlier and _is_same_robot(stretch, earlier.stretch)):
-        return False
-    before, given = earlier.stretch.given, stretch.given
-    kept = {"calibration": given.get("calibration", before.get("calibration"))}
-    kept["wiring.motor_signs"] = (before.get("wiring", {}) | given.get("wiring", {})).get(
-        "motor_signs"
-    )
-    _give(stretch, {name: value for name, value in kept.items() if value})
-    return True
-
-
-def _give(stretch: Stretch, changes: dict[str, Any]) -> None:
-    """As if the user had set these now."""
-    stretch.settings = stretch.settings.changed(changes)
-    stretch.given = Settings().changed(stretch.given).changed(changes).given()
+    _check_sensor_count(stretch.settings, earlier)
+    return stretch
 
 
 def _is_same_robot(stretch: Stretch, before: Stretch) -> bool:
@@ -203,7 +183,7 @@ def _is_same_robot(stretch: Stretch, before: Stretch) -> bool:
     return stretch.settings.robot == before.settings.robot
 
 
-def check_sensor_count(settings: Settings, earlier: Run | None) -> None:
+def _check_sensor_count(settings: Settings, earlier: Run | None) -> None:
     count, calibration = len(settings.wiring.sensors), settings.calibration
     if calibration and calibration.sensor_count not in (0, count):
         raise BadInputError(

@@ -7,7 +7,6 @@ from pathlib import Path
 from ...agent import Learner
 from ...robot.interface import Robot
 from ...tasks import Task
-from ..files import validated
 from ..learners import (
     Code,
     LearnerChoice,
@@ -21,7 +20,7 @@ from ..learners import (
 )
 from ..settings import Settings
 from .folder import open_run
-from .record import Mode, RunRecord, Stretch, TaskWords
+from .record import Mode, RunRecord, Stretch
 from .run import Run
 
 
@@ -92,11 +91,9 @@ def new_plan(
     code, task_code = code_of(choice), code_of(task)
     stretch.actions, stretch.inputs = learner.spec.actions, tuple(learner.input_names)
     stretch.code, stretch.task_code = code and code.file_name, task_code and task_code.file_name
-    words = {name: getattr(learner.TASK, name) for name in TaskWords.model_fields}
-    stretch.task_words = task_code and validated(TaskWords, words, task_name(task))
+    stretch.note_task(task_name(task), learner.TASK)
     own = {
         "learner": name_of(choice),
-        "task": task_name(task),
         "learning": {name: float(value) for name, value in learner.settings.items()},
     }
     stretch.settings = stretch.settings.model_copy(update=own)

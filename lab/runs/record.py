@@ -11,6 +11,7 @@ from ...robot.record import Columns
 from ...robot.run_folder import FORMAT
 from ...sim.room import Room
 from ...tasks import TASKS, Task, task_class
+from ..files import validated
 from ..settings import Settings
 
 Mode = Literal["learn", "seek", "script"]
@@ -104,6 +105,11 @@ class Stretch(Part):
         )
         noted["settings"] = {"wiring": {"motor_signs"}}
         return self.model_dump(exclude=noted) == other.model_dump(exclude=noted)
+
+    def note_task(self, name: str, task: type[Task]) -> None:
+        self.settings = self.settings.model_copy(update={"task": name})
+        words = {key: getattr(task, key) for key in TaskWords.model_fields}
+        self.task_words = None if name.lower() in TASKS else validated(TaskWords, words, name)
 
     def task_class(self) -> type[Task]:
         """Whose words and measure apply. A user's own task is never run from a stored run."""

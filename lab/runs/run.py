@@ -29,7 +29,7 @@ from ..learners import (
 from ..progress import say
 from ..settings import Settings
 from .record import Change, RunRecord, SavedWeights, Stretch
-from .step_log import Log, read_log
+from .step_log import Log, read_log, stack
 
 CODE_FOLDER = "code"
 
@@ -120,11 +120,11 @@ class Run:
 
     def last_pose(self) -> tuple[float, tuple[float, float, float] | None] | None:
         """The last step's time, and x, y and heading if it was simulated. None with no steps."""
-        names, count = ("time", *POSE_COLUMNS[:3]), len(self.timeline["step"])
-        if not count:
+        names = ("time", *POSE_COLUMNS[:3])
+        rows = stack(self.read_log(names), names)
+        if not len(rows):
             return None
-        last = self.read_log(names, (row == count - 1 for row in range(count)))
-        time, x, y, heading = (float(last[name][0]) for name in names)
+        time, x, y, heading = rows[-1].tolist()
         return time, (x, y, heading) if np.isfinite([x, y, heading]).all() else None
 
     def stretch_numbers(self, steps: NDArray[np.float64]) -> NDArray[np.intp]:

@@ -69,7 +69,9 @@ def _numbers(rows: list[str], columns: Columns, names: list[str], path: Path) ->
     except ValueError as error:
         for cells in (row.strip().split(",", last) for row in filled):
             for name, place in zip(names, places, strict=True):
-                if not _is_number(cells[place]):
+                try:
+                    float(cells[place])
+                except ValueError:
                     raise BadInputError(
                         f"{path}, step {cells[0]:.20}: {name} is {cells[place]!r:.40}, which is "
                         "not a plain number."
@@ -80,14 +82,6 @@ def _numbers(rows: list[str], columns: Columns, names: list[str], path: Path) ->
 def _words(rows: list[str], place: int) -> NDArray[Any]:
     """Any words, since each task has its own. Interned, so that all rows share a few strings."""
     return np.array([intern(row.split(",", place + 1)[place].strip()) for row in rows], object)
-
-
-def _is_number(cell: str) -> bool:
-    try:
-        float(cell)
-    except ValueError:
-        return False
-    return True
 
 
 def _check_values(log: Log, columns: Columns, path: Path) -> None:
