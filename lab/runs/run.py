@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from ...agent import Learner
 from ...agent.errors import BadInputError
-from ...robot.config.wiring import Wiring
 from ...robot.record import POSE_COLUMNS, Columns
 from ...robot.run_folder import LOG_FILE, WEIGHTS_FILE, restore
 from ...sim.room import Room
@@ -65,10 +64,6 @@ class Run:
     def room(self) -> Room | None:
         """As it was left. None for a physical robot."""
         return self.stretch.room_at()
-
-    @property
-    def wiring(self) -> Wiring:
-        return self.settings.wiring
 
     @property
     def changes(self) -> list[Change]:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...agent.errors import BadInputError
-from ...robot.record import EVENTS, PHASES, Columns
+from ...robot.record import Columns
 from .log_rows import read_rows
 
 # From each column's name to its values, one for each step. An empty number is NaN.
@@ -18,7 +18,7 @@ Log = dict[str, NDArray[Any]]
 Mask = NDArray[np.bool_]
 
 ROWS_AT_ONCE = 2000
-WORDS = {"phase": PHASES, "event": EVENTS}
+WORDS = ("phase", "event")
 
 
 def stack(log: Log, names: Iterable[str]) -> NDArray[np.float64]:
@@ -52,7 +52,7 @@ def read_log(
     while block := list(islice(rows, ROWS_AT_ONCE)):
         for name, values in zip(numeric, _numbers(block, columns, numeric, path).T, strict=True):
             blocks[name].append(values.copy())
-        for name in WORDS.keys() & names:
+        for name in set(WORDS).intersection(names):
             blocks[name].append(_words(block, columns.names.index(name)))
     log = {name: np.concatenate(blocks.pop(name)) for name in names}
     _check_values(log, columns, path)

@@ -117,7 +117,7 @@ def _reopened(run: Run, folder: Path) -> Run:
         shutil.copytree(
             run.folder, folder, ignore=left_out, dirs_exist_ok=True, copy_function=shutil.copyfile
         )
-    return replace(open_run(folder), own_learner=run.own_learner, own_task=run.own_task)
+    return open_run(replace(run, folder=folder))
 
 
 def _plan(request: Request, stretch: Stretch, branch: bool) -> Plan:
