@@ -138,7 +138,8 @@ def _choose_robot_and_room(stretch: Stretch, request: Request) -> None:
 def _resolved(stretch: Stretch, earlier: Run | None, brick: Brick | None = None) -> Stretch:
     """Fill in the wiring and the calibration. With no brick, nothing contradicts the records."""
     records: list[Settings | saved_robots.SavedCalibration] = []
-    if saved := saved_robots.load_calibration(stretch):
+    is_own = stretch.settings.robot.startswith("class ")  # it has no address to be known by
+    if not is_own and (saved := saved_robots.load_calibration(stretch)):
         records.append(saved)
     if earlier and _is_same_robot(stretch, earlier.stretch):
         _carry_on(stretch, _set_for(earlier, include=CORRECTIONS))
@@ -151,7 +152,8 @@ def _resolved(stretch: Stretch, earlier: Run | None, brick: Brick | None = None)
         given = settings.wiring.model_dump(exclude_unset=True)
         wiring = validated(Wiring, [*known, usual][0].model_dump() | given, "Settings: wiring")
     signs = stretch.given.get("wiring", {}).get("motor_signs")
-    signs = signs or saved_robots.load_direction(stretch, wiring.motors)
+    if stretch.serial_number and not signs:
+        signs = saved_robots.load_direction(stretch, wiring.motors)
     stretch.direction_known = bool(signs)
     fitting = (
         saved_robots.for_ports(record.calibration, record.wiring, wiring)
