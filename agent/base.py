@@ -33,7 +33,8 @@ class Learner(ABC):
     SETTINGS = {}  # type: ClassVar[dict[str, Setting]]
     # Attributes that hold what was learned. Each is a number or a table of a fixed size, unless it
     # is in ANY_SHAPE too, as all of a student's own are.
-    SAVED = ANY_SHAPE = ()  # type: ClassVar[tuple[str, ...]]
+    SAVED = ()  # type: ClassVar[tuple[str, ...]]
+    ANY_SHAPE = ()  # type: ClassVar[tuple[str, ...]]
     # What the robot can do. A learner uses only how many there are, never the wheel shares.
     ACTIONS = STANDARD_ACTIONS  # type: ClassVar[Any]
     # Names for the columns of `weights`. Left empty, they are the sensors' names.

@@ -89,9 +89,9 @@ def _filled(data: "Any", like: "Any" = None) -> "Any":
         return _array(items[0], items[1], items[2], like)
     if tag == "dict":
         table = like if isinstance(like, dict) else {}
-        olds, make = dict(table), getattr(table, "default_factory", None) or type(None)
+        known, make = dict(table), getattr(table, "default_factory", None) or type(None)
         keys = [_filled(key) for key, _ in items]
-        parts = _distinct([olds[key] if key in olds else make() for key in keys])
+        parts = _distinct([known[key] if key in known else make() for key in keys])
         table.clear()
         for key, (_, item), part in zip(keys, items, parts):
             table[key] = _filled(item, part)

@@ -44,7 +44,8 @@ def checked_members(code: "OwnCode", parts: "Sequence[str]") -> "dict[str, Any]"
 
 def _check_settings(settings: "Any") -> None:
     rule = 'write SETTINGS as {{"alpha": Setting(default, lowest, highest)}}, in lower-case.'
-    for name, one in settings.items() if isinstance(settings, dict) else [("", None)]:
+    require(isinstance(settings, dict), rule)
+    for name, one in settings.items():
         require(isinstance(one, Setting) and name.isidentifier() and name == name.lower(), rule)
         require(are_numbers([one.default]) and one.low <= one.default <= one.high, rule)
 

@@ -9,7 +9,6 @@ from lightseeker.agent.advanced import lookahead, senses
 from lightseeker.agent.advanced.network import softmax
 from lightseeker.agent.advanced.reinforce import policy_gradient
 from lightseeker.agent.errors import BadInputError, DivergedError
-from lightseeker.lab.sweep import Sweep, run_sweep
 from support.gradients import finite_differences
 
 NAMES = ["mlp", "reinforce", "actor-critic", "lookahead"]
@@ -125,11 +124,13 @@ def test_a_move_is_one_action_held_without_a_gap():
 
 
 @each_learner
-def test_it_learns_even_with_its_actions_shuffled(name):
-    sweep = Sweep(
-        learners=[name], rooms=["lamp"], seeds=20, steps=600, score_at=[], trials=10, shuffle=True
-    )
-    assert run_sweep(sweep, jobs=1)[-1].competent >= 0.8
+@pytest.mark.parametrize("brightening", [1, 4])
+def test_it_finds_the_one_action_that_brightens(name, brightening):
+    learner = make_learner(name, hold=1)
+    for _ in range(300):
+        action = learner.act((30, 10, 5))
+        learner.learn((30, 10, 5), action, (30, 30 if action == brightening else 5, 5))
+    assert learner.policy()((30, 10, 5)) == brightening
 
 
 @each_learner
