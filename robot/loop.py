@@ -170,6 +170,7 @@ class ControlLoop:
         bumped = self._robot.bumped()
         if settle:
             after, self._settled = driver.rest(SETTLE_SECONDS), True
+            self._origin += SETTLE_SECONDS
         step = Step(self._report.number + 1, driver.read_at - self._origin, phase, wheels)
         step.reading, step.next_reading, step.raw = self._reading or (), after, driver.raw
         step.seconds, step.bumped, self._reading = driver.moved_seconds, bumped, after
@@ -243,7 +244,9 @@ class ControlLoop:
 
     def _pause(self) -> None:
         self.break_off()
-        self._clock.sleep(SETTLE_SECONDS * (not self._settled))
+        if not self._settled:
+            self._clock.sleep(SETTLE_SECONDS)
+            self._origin += SETTLE_SECONDS
         if "paused" not in self._report.events:
             self._report.events.append("paused")
         self._report.save(self.learner)

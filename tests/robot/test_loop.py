@@ -203,6 +203,7 @@ def single_stepped(bench, before_step=lambda: None):
 def test_single_steps_follow_on_from_each_other_and_teach():
     steps = single_stepped(Bench(Room(noise=0.5), steps=12))
     assert [step.event for step in steps] == [""] * 12
+    assert steps[-1].time == pytest.approx(1.2)
     assert max(step.update.age for step in steps) > 0
 
 
@@ -248,7 +249,7 @@ def test_a_real_robots_time_leaves_out_its_pauses():
     bench = Bench(steps=5, at={2: lambda bench: bench.controls.send("pause")})
     bench.robot.stand_by = lambda seconds: bench.chassis.sleep(60)
     bench.seen.on_idle = lambda: bench.controls.send("resume")
-    assert bench.run()[-1].time < 1
+    assert bench.run()[-1].time == pytest.approx(0.5)
 
 
 def test_a_row_holds_the_whole_step():
