@@ -63,7 +63,7 @@ def run(args: Namespace) -> Output:
     outcome.write_page(folder / REPORT_FILE)
     parts = [part if isinstance(part, str) else aligned(part) for part in outcome.printed]
     text = "\n\n".join([*parts, outcome.result, f"Report: {folder / REPORT_FILE}"])
-    return Output(data | {"run": folder}, text, int(outcome.failed))
+    return Output(data | {"run": folder}, text, int("error" in data))
 
 
 def _load(name: str) -> ModuleType:

@@ -11,6 +11,11 @@ from ..report.page import Section, inline_html, write_page
 from . import LESSONS
 
 Table = Sequence[Sequence[object]]  # the first row is the header
+TINY = 1e-9  # the least step size
+
+
+def option(default: Any, low: float, high: float, meaning: str) -> Any:
+    return Field(default=default, ge=low, le=high, description=meaning)
 
 
 class LessonOptions(BaseModel):
@@ -21,21 +26,23 @@ class LessonOptions(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
-    seed: int = Field(default=0, ge=0, lt=2**32, description="fixes all chance")
+    seed: int = option(0, 0, 2**32 - 1, "fixes all chance")
 
 
 @dataclass(frozen=True, repr=False)
 class Outcome:
     """The result of a lesson. In a notebook it shows itself as the lesson's page."""
 
-    lesson: str
     options: LessonOptions
-    data: dict[str, Any]  # plain JSON values, for --json
+    data: dict[str, Any]  # plain JSON values, for --json; with "error" if the lesson failed
     result: str  # in a sentence or two, which open the page
     task: str  # what the learners had to do, with the terms explained
     printed: Sequence[str | Table]  # paragraphs and tables, for the terminal
     sections: Callable[[], Sequence[Section]]  # drawn only when a page is wanted
-    failed: bool = False
+
+    @property
+    def lesson(self) -> str:
+        return self.options.__module__.rpartition(".")[2]
 
     def __repr__(self) -> str:
         return f"<Lesson {self.lesson}: {self.result}>"

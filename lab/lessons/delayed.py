@@ -1,10 +1,9 @@
 """Lesson `delayed`: the robot is rewarded only on arrival, and a small case diverges."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
 from ...agent.spec import RobotSpec
@@ -18,7 +17,8 @@ from ..report.page import COLOURS, Section, new_chart
 from ..rooms import room_maker
 from .algorithms import divergence
 from .algorithms.delayed import ArrivalLearner, Linear, MultiLayer, inputs
-from .base import LessonOptions, Outcome, Table, counted, listed
+from .base import TINY, LessonOptions, Outcome, Table, counted, listed, option
+from .figures import draw_curves
 
 LEARNERS: dict[str, type[Linear | MultiLayer]] = {"linear": Linear, "multi-layer": MultiLayer}
 # All moves are remembered, at about 100 bytes each.
@@ -35,17 +35,15 @@ TASK = (
 
 
 class Options(LessonOptions):
-    seeds: int = Field(default=16, ge=1, le=200, description="robots, counted up from --seed")
-    steps: int = Field(
-        default=8000, ge=200, le=200_000, description="steps of learning for each robot"
-    )
-    hold: int = Field(default=5, ge=1, le=20, description="steps in a move")
-    gamma: float = Field(default=0.85, ge=0, le=1, description="weight of the next move's value")
-    epsilon: float = Field(default=0.2, ge=0, le=1, description="share of random moves, in the end")
-    alpha: float = Field(default=0.03, gt=0, le=100, description="the linear learner's step size")
-    network_alpha: float = Field(default=0.003, gt=0, le=100, description="the network's step size")
+    seeds: int = option(16, 1, 200, "robots, counted up from --seed")
+    steps: int = option(8000, 200, 200_000, "steps of learning for each robot")
+    hold: int = option(5, 1, 20, "steps in a move")
+    gamma: float = option(0.85, 0, 1, "weight of the next move's value")
+    epsilon: float = option(0.2, 0, 1, "share of random moves, in the end")
+    alpha: float = option(0.03, TINY, 100, "the linear learner's step size")
+    network_alpha: float = option(0.003, TINY, 100, "the network's step size")
     room: str = Field(default="lamp", description="a room's name, or FILE.toml")
-    case_gamma: float = Field(default=0.95, ge=0, le=1, description="gamma in the two-state case")
+    case_gamma: float = option(0.95, 0, 1, "gamma in the two-state case")
 
     @model_validator(mode="after")
     def _small_enough(self) -> Self:
@@ -54,22 +52,17 @@ class Options(LessonOptions):
         return self
 
 
-class Curves(NamedTuple):
-    steps: NDArray[np.float64]  # the end of each part of the training
-    arrivals: NDArray[np.float64]  # [part, seed], for each 1,000 steps
-
-
 def run(options: Options) -> Outcome:
     seeds = range(options.seed, options.seed + options.seeds)
     cohort = Cohort(list(map(room_maker(options.room), seeds)), seeds)
     measure, moves = Arrivals(Lamp, cohort, TRIALS), options.steps // options.hold
     data: dict[str, Any] = {}
-    curves: dict[str, Curves] = {}
     scores = [["learner", "competent", "trials that arrive", "mean steps", "diverged"]]
     alphas = options.alpha, options.network_alpha
     for (name, kind), alpha in zip(LEARNERS.items(), alphas, strict=True):
         learners = [kind(seed, alpha, options.gamma, moves) for seed in seeds]
-        curves[name] = _train(cohort, learners, moves, options)
+        parts = np.array_split(_train(cohort, learners, moves, options), CURVE_POINTS)
+        rates = np.transpose([part.mean(axis=0) for part in parts]) * CURVE_STEPS / options.hold
         policies = EachPolicy(RobotSpec(), [one.greedy for one in learners for _ in range(TRIALS)])
         trials = measure.figures_of(policies, cohort)
         diverged = np.array([one.diverged for one in learners])
@@ -77,33 +70,27 @@ def run(options: Options) -> Outcome:
         data[name] = {
             "competent": float(competent.mean()),
             "diverged": int(diverged.sum()),
-            "curves": curves[name].arrivals.T.tolist(),
+            "curves": rates.tolist(),
         }
         share = f"{competent.sum()} of {len(seeds)}"
         scores.append([name, share, *_means(trials), str(diverged.sum())])
     scores.append(["hand-written", "", *_means(measure.reference), ""])
-    data["curve_steps"] = curves["linear"].steps.tolist()
+    data["curve_steps"] = np.cumsum([options.hold * len(part) for part in parts]).tolist()
 
     cases = _small_cases(options.case_gamma)
     data["two_states"] = {name: history[-1] for name, history in cases.items()}
     ends = [["two states, true value 0", "Q(B) at first", f"after {divergence.UPDATES} updates"]]
     ends += [[name, f"{values[0]:g}", f"{values[-1]:,.2f}"] for name, values in cases.items()]
-    result = _result(data, options.seeds, moves * options.hold)
-    return Outcome(
-        "delayed",
-        options,
-        data,
-        result,
-        TASK.format(measure.rule()),
-        [scores, _curve_table(curves), ends],
-        lambda: [_learning(curves, scores, cohort.trial_steps()), _two_states(cases, ends)],
-    )
+    result, task = _result(data, options.seeds, moves * options.hold), TASK.format(measure.rule())
+
+    def sections() -> list[Section]:
+        return [_learning(data, scores, cohort.trial_steps()), _two_states(cases, ends)]
+
+    return Outcome(options, data, result, task, [scores, ends], sections)
 
 
-def _train(
-    cohort: Cohort, learners: Sequence[ArrivalLearner], moves: int, options: Options
-) -> Curves:
-    """A move is one action, held for several steps. The learners see only whole moves."""
+def _train(cohort: Cohort, learners: Sequence[ArrivalLearner], moves: int, options: Options) -> Any:
+    """A move is one action, held for several steps. The result says who arrived in each."""
     robots, ages = RobotBatch(cohort, RobotSpec(), TRAINING), np.zeros(len(learners))
     arrivals = []
     for move in range(moves):
@@ -119,9 +106,7 @@ def _train(
             robots.place_anew(ended)
             ages[ended] = 0
         arrivals.append(arrived)
-    parts = np.array_split(np.array(arrivals), CURVE_POINTS)
-    rates = [part.mean(axis=0) * CURVE_STEPS / options.hold for part in parts]
-    return Curves(np.cumsum([options.hold * len(part) for part in parts]), np.array(rates))
+    return np.array(arrivals)
 
 
 def _result(data: dict[str, Any], seeds: int, steps: int) -> str:
@@ -138,13 +123,6 @@ def _means(trials: Figures) -> list[str]:
     return [f"{trials['arrivals'].mean() / TRIALS:.0%}", f"{trials['mean_steps'].mean():.0f}"]
 
 
-def _curve_table(curves: dict[str, Curves]) -> Table:
-    return [
-        [f"arrivals in {CURVE_STEPS:,} steps, by step", *curves["linear"].steps[1::2].tolist()],
-        *([name, *curve.arrivals.mean(axis=1)[1::2].round(1)] for name, curve in curves.items()),
-    ]
-
-
 def _small_cases(gamma: float) -> dict[str, list[float]]:
     """The case that can diverge, then the same with each of its three causes removed."""
     shared, table = divergence.SHARED_WEIGHT, divergence.TABLE
@@ -156,26 +134,23 @@ def _small_cases(gamma: float) -> dict[str, list[float]]:
     }
 
 
-def _learning(curves: dict[str, Curves], scores: Table, limit: int) -> Section:
-    highest = max(curve.arrivals.max() for curve in curves.values())
-    text = "Each thin line is one robot, and the thick one their mean. The robots still explore."
-    charts = []
-    for (name, curve), colour in zip(curves.items(), COLOURS[3:], strict=False):
-        if not curve.arrivals.any():
-            text += f" No {name} robot reached the lamp while it learned, so they have no curve."
-            continue
+def _learning(data: dict[str, Any], scores: Table, limit: int) -> Section:
+    highest, charts = np.max([data[name]["curves"] for name in LEARNERS]) or 1, []
+    for name, colour in zip(LEARNERS, COLOURS[3:], strict=False):
+        steps, rates = data["curve_steps"], np.transpose(data[name]["curves"])
         axes = new_chart("steps of learning", f"arrivals in {CURVE_STEPS:,} steps", name)
-        axes.plot(curve.steps, curve.arrivals, color=colour, alpha=0.3, linewidth=1)
-        axes.plot(curve.steps, curve.arrivals.mean(axis=1), color=colour, linewidth=3)
+        axes.plot(steps, rates, color=colour, alpha=0.3, linewidth=1)
+        axes.plot(steps, rates.mean(axis=1), color=colour, linewidth=3)
         axes.set(xlim=(0, None), ylim=(-0.04 * highest, 1.04 * highest))
         charts.append(axes.figure)
-    text += f"\nThe table is of the trials. One that never arrives counts as {limit} steps."
+    text = (
+        "Each thin line is one robot, and the thick one their mean. The robots still explore.\n"
+        f"The table is of the trials. One that never arrives counts as {limit} steps."
+    )
     return Section("Learning curves", text, charts, scores)
 
 
 def _two_states(cases: dict[str, list[float]], ends: Table) -> Section:
-    from .figures import draw_curves  # matplotlib is slow to load
-
     axes = new_chart("updates", "Q(B)")
     draw_curves(axes, {name: (range(len(values)), values) for name, values in cases.items()})
     axes.set_yscale("symlog", linthresh=1)

@@ -11,7 +11,7 @@ from ..sweep import Sweep, score_all
 from ..sweep.charts import Curves
 from ..sweep.results import Result
 from .algorithms import explorers
-from .base import LessonOptions, Outcome, listed
+from .base import LessonOptions, Outcome, listed, option
 
 EXPLORERS: dict[str, Any] = {
     "curiosity": "default",
@@ -39,17 +39,13 @@ COST = "Exploring has a price: a robot that tries an action is not driving to th
 
 class Options(LessonOptions):
     room: str = Field(default=DEFAULT_ROOM, description="a room's name, or FILE.toml")
-    seeds: int = Field(default=100, ge=1, le=2000, description="robots, counted up from --seed")
-    steps: int = Field(default=300, ge=12, le=20_000, description="steps of learning for each")
-    epsilon: float = Field(default=0.1, ge=0, le=1, description="share of random choices")
-    temperature: float = Field(default=0.03, ge=1e-6, le=100, description="how random softmax is")
-    optimism: float = Field(default=0.3, ge=0, le=100, description="the optimistic first weights")
-    curiosity: float | None = Field(
-        default=None, ge=0, le=100, description="size of the bonus (default: the robot's)"
-    )
-    hold: float | None = Field(
-        default=None, ge=1, le=100, description="steps in a try (default: the robot's)"
-    )
+    seeds: int = option(100, 1, 2000, "robots, counted up from --seed")
+    steps: int = option(300, 12, 20_000, "steps of learning for each")
+    epsilon: float = option(0.1, 0, 1, "share of random choices")
+    temperature: float = option(0.03, 1e-6, 100, "how random softmax is")
+    optimism: float = option(0.3, 0, 100, "the optimistic first weights")
+    curiosity: float | None = option(None, 0, 100, "size of the bonus (default: the robot's)")
+    hold: float | None = option(None, 1, 100, "steps in a try (default: the robot's)")
 
 
 def run(options: Options) -> Outcome:
@@ -88,7 +84,7 @@ def run(options: Options) -> Outcome:
         ]
 
     task = TASK.format(*found.rules())
-    return Outcome("explore", options, {"explorers": ways}, _result(ways), task, [table], sections)
+    return Outcome(options, {"explorers": ways}, _result(ways), task, [table], sections)
 
 
 def _learned_by(scores: list[Result]) -> int | None:

@@ -4,9 +4,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.colors import to_rgba
-from matplotlib.figure import Figure, FigureBase
 from numpy.typing import ArrayLike
 
 from ..report.page import COLOURS, PANEL_WIDTH, new_chart, new_figure
@@ -27,10 +24,11 @@ LINES: list[dict[str, Any]] = [
     {"linewidth": 2.4, "linestyle": ":", "color": COLOURS[0]},
     {"linewidth": 1.6, "linestyle": "-.", "color": COLOURS[5]},
 ]
+ARROWS = {"angles": "xy", "units": "xy", "scale_units": "xy", "scale": 1, "pivot": "middle"}
 REFERENCE_LINE: dict[str, Any] = {"linewidth": 1, "linestyle": ":", "color": COLOURS[6]}
 
 
-def new_maps(grid: Grid, titles: Sequence[str] = ("",)) -> tuple[Figure, list[Axes]]:
+def new_maps(grid: Grid, titles: Sequence[str] = ("",)) -> tuple[Any, list[Any]]:
     """A figure with room for one map of the grid for each title, side by side."""
     heading = 0.3 if any(titles) else 0.0
     height = min(TALLEST_MAP, PANEL_WIDTH / len(titles) * grid.height / grid.width) + heading
@@ -44,7 +42,7 @@ def new_maps(grid: Grid, titles: Sequence[str] = ("",)) -> tuple[Figure, list[Ax
 
 
 def draw_grid(
-    axes: Axes,
+    axes: Any,
     grid: Grid,
     values: np.ndarray,
     scale: tuple[float, float],
@@ -54,6 +52,8 @@ def draw_grid(
 
     A cell whose actions all tie gets no arrow.
     """
+    from matplotlib.colors import to_rgba  # slow to load
+
     walkable = np.array([s for s in grid.distances if grid.cells[s] in (FLOOR, START)])
     # Transparent shades suit both a light and a dark page.
     colours = np.array([to_rgba(FIXED_CELLS.get(cell, "none")) for cell in grid.cells])
@@ -73,32 +73,18 @@ def draw_grid(
         axes.plot(columns, rows, linewidth=cell / 2, **marking)
     axes.plot(*grid.place(grid.start)[::-1], "o", markersize=max(5, cell * 0.8), **marking)
     if cell >= ARROW_CELL:
-        _draw_arrows(axes, grid, values, walkable, *((0.34, 0.24) if numbered else (0.55, 0.0)))
+        decided = walkable[np.ptp(values[walkable], axis=1) > 0]
+        length, drop = (0.34, 0.24) if numbered else (0.55, 0.0)
+        down, right = length * np.array(DIRECTIONS)[values[decided].argmax(axis=1)].T
+        places = decided % grid.width, decided // grid.width + drop
+        axes.quiver(*places, right, down, width=length / 8, **ARROWS)
     for state in walkable if numbered else ():
         (row, column), value = grid.place(state), values[state].max()
         label = f"{round(value, 2):z.2g}" if abs(value) < 10 else f"{value:.0f}"
         axes.text(column, row - 0.2, label, ha="center", va="center", fontsize=9)
 
 
-def _draw_arrows(
-    axes: Axes, grid: Grid, values: np.ndarray, states: np.ndarray, length: float, drop: float
-) -> None:
-    decided = states[np.ptp(values[states], axis=1) > 0]
-    rows, columns = np.divmod(decided, grid.width)
-    down, right = np.array(DIRECTIONS)[values[decided].argmax(axis=1)].T
-    axes.quiver(
-        *(columns, rows + drop, right * length, down * length),
-        angles="xy",
-        units="xy",
-        scale_units="xy",
-        scale=1,
-        width=length / 8,
-        pivot="middle",
-        zorder=3,
-    )
-
-
-def draw_curves(axes: Axes, curves: Mapping[str, tuple[ArrayLike, ArrayLike]]) -> None:
+def draw_curves(axes: Any, curves: Mapping[str, tuple[ArrayLike, ArrayLike]]) -> None:
     """Each is a name with its x and y values. There may be up to five."""
     for index, (name, (x, y)) in enumerate(curves.items()):
         marker = "o" if np.size(x) < 4 else ""  # a single point draws no line
@@ -106,7 +92,7 @@ def draw_curves(axes: Axes, curves: Mapping[str, tuple[ArrayLike, ArrayLike]]) -
     axes.set_xlim(left=0)
 
 
-def reward_curves(runs: Mapping[str, Sequence[Episode]], best: float | None) -> FigureBase:
+def reward_curves(runs: Mapping[str, Sequence[Episode]], best: float | None) -> Any:
     """The total reward of an episode during learning, as a mean over blocks of episodes."""
     curves = {}
     for name, episodes in runs.items():

@@ -5,10 +5,11 @@ import json
 import warnings
 from configparser import ConfigParser
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
 from importlib.util import find_spec
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import Field
 
@@ -18,7 +19,8 @@ from .algorithms.exploration import epsilon_greedy
 from .algorithms.q_learning import q_learning
 from .algorithms.sarsa import sarsa
 from .algorithms.table import Choose, Episode, Method, Plan, World, greedy_policy, new_table, train
-from .base import LessonOptions, Outcome, counted
+from .base import TINY, LessonOptions, Outcome, counted, option
+from .figures import REFERENCE_LINE, draw_curves, reward_curves
 from .gym_scores import Policy, Scores, score
 
 # An environment would take any of these as true if it stayed text.
@@ -37,26 +39,22 @@ class Options(LessonOptions):
     env_option: list[str] = Field(
         default=[], title="NAME=VALUE", description="for the environment, as in is_slippery=false"
     )
-    steps: int | None = Field(
-        default=None,
-        ge=1,
-        le=MOST_STEPS,
-        description=f"steps per learner (default: {USUAL_STEPS}, or {USUAL_EPISODES} episodes)",
+    steps: int | None = option(
+        None,
+        1,
+        MOST_STEPS,
+        f"steps per learner (default: {USUAL_STEPS}, or {USUAL_EPISODES} episodes)",
     )
-    episodes: int | None = Field(default=None, ge=1, le=1_000_000, description="instead of --steps")
-    alpha: float = Field(default=0.5, gt=0, le=1, description="step size in the first episode")
-    epsilon: float = Field(default=0.3, ge=0, le=1, description="share of random actions at first")
-    gamma: float = Field(default=0.99, ge=0, le=1, description="weight of future reward")
-    time_limit: int | None = Field(
-        default=None,
-        ge=1,
-        le=10_000,
-        description=f"steps in an episode (default: the environment's, or {TIME_LIMIT})",
+    episodes: int | None = option(None, 1, 1_000_000, "instead of --steps")
+    alpha: float = option(0.5, TINY, 1, "step size in the first episode")
+    epsilon: float = option(0.3, 0, 1, "share of random actions at first")
+    gamma: float = option(0.99, 0, 1, "weight of future reward")
+    time_limit: int | None = option(
+        None, 1, 10_000, f"steps in an episode (default: the environment's, or {TIME_LIMIT})"
     )
 
 
-@dataclass(frozen=True)
-class Learned:
+class Learned(NamedTuple):
     episodes: list[Episode]
     policies: dict[int, Policy]  # the greedy policy after so many episodes
 
@@ -76,12 +74,8 @@ def run(options: Options) -> Outcome:
         limit = world.time_limit or TIME_LIMIT
         plan = Plan(options.alpha, options.gamma, steps or MOST_STEPS, episodes, limit)
         random = Random(options.seed)
-        runs = {
-            "Q-learning": _learn(
-                q_learning, world, replace(plan, fade=Q_LEARNING_FADE), options, random
-            ),
-            "SARSA": _learn(sarsa, world, plan, options, random),
-        }
+        runs = {"Q-learning": _learn(q_learning, world, plan, options, random)}
+        runs["SARSA"] = _learn(sarsa, world, plan, options, random)
         policies = {name: list(learned.policies.values()) for name, learned in runs.items()}
         scores = score(world, world.published_rules(), policies, limit)
 
@@ -102,15 +96,8 @@ def run(options: Options) -> Outcome:
     )
     data = first | {"sarsa": second, "best_return": scores.best, "exact": scores.best is not None}
     task = "\n".join([about, *_shortfalls(scores)])
-    return Outcome(
-        "gym",
-        options,
-        data,
-        _result(scores),
-        task,
-        [task, rows],
-        lambda: _sections(runs, scores, rows),
-    )
+    sections = partial(_sections, runs, scores, rows)
+    return Outcome(options, data, _result(scores), task, [task, rows], sections)
 
 
 def _argument(text: str) -> tuple[str, Any]:
@@ -141,6 +128,7 @@ def _learn(method: Method, world: World, plan: Plan, options: Options, random: R
         return epsilon_greedy(options.epsilon * (1 - progress if method is sarsa else 1), random)
 
     table = new_table(world)
+    plan = replace(plan, fade=Q_LEARNING_FADE) if method is q_learning else plan
     learned = Learned([], {0: greedy_policy(table)})
     for episode, progress in train(method, world, table, exploration, plan):
         learned.episodes.append(episode)
@@ -184,8 +172,6 @@ def _shortfalls(scores: Scores) -> list[str]:
 
 
 def _sections(runs: dict[str, Learned], scores: Scores, rows: list[list[str]]) -> list[Section]:
-    from .figures import REFERENCE_LINE, draw_curves, reward_curves  # matplotlib is slow to load
-
     greedy = new_chart("episodes of learning", "greedy return")
     draw_curves(greedy, {name: (list(runs[name].policies), scores.curves[name]) for name in runs})
     if scores.best is not None:

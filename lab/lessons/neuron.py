@@ -1,12 +1,14 @@
 """Lesson `neuron`: a line moves toward noisy points, and ends where least squares puts it."""
 
+from functools import partial
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field
 
 from ..report.page import Section, new_chart
 from .algorithms.neuron import train
-from .base import LessonOptions, Outcome, counted
+from .base import TINY, LessonOptions, Outcome, counted, option
 
 Array = NDArray[np.float64]
 # The neuron has diverged once its error is this many times what it was before any learning.
@@ -23,12 +25,12 @@ TASK = (
 
 
 class Options(LessonOptions):
-    alpha: float = Field(default=0.05, gt=0, le=100, description="step size in the first pass")
-    passes: int = Field(default=100, ge=1, le=1000, description="times through the points")
-    points: int = Field(default=30, ge=2, le=1000, description="how many to fit")
-    slope: float = Field(default=2.0, ge=-1000, le=1000, description="of the true line")
-    bias: float = Field(default=1.0, ge=-1000, le=1000, description="of the true line")
-    noise: float = Field(default=0.3, ge=0, le=1000, description="spread around the true line")
+    alpha: float = option(0.05, TINY, 100, "step size in the first pass")
+    passes: int = option(100, 1, 1000, "times through the points")
+    points: int = option(30, 2, 1000, "how many to fit")
+    slope: float = option(2.0, -1000, 1000, "of the true line")
+    bias: float = option(1.0, -1000, 1000, "of the true line")
+    noise: float = option(0.3, 0, 1000, "spread around the true line")
 
 
 def run(options: Options) -> Outcome:
@@ -58,23 +60,16 @@ def run(options: Options) -> Outcome:
     else:
         advice = "more --passes" if options.alpha <= SAFE_ALPHA else "a smaller --alpha"
         verdict = f"After {updates:,} updates the neuron has not settled. Try {advice}."
-    data = {
+    data: dict[str, Any] = {
         "diverged": diverged,
         "settled": settled,
         "updates": updates,
         "weights": None if diverged else history[-1].tolist(),
         "least_squares": best.tolist(),
     }
-    return Outcome(
-        "neuron",
-        options,
-        data | ({"error": verdict} if diverged else {}),
-        verdict,
-        TASK,
-        [table],
-        lambda: _sections(x, y, best, history, errors, table),
-        failed=diverged,
-    )
+    data |= {"error": verdict} if diverged else {}
+    sections = partial(_sections, x, y, best, history, errors, table)
+    return Outcome(options, data, verdict, TASK, [table], sections)
 
 
 def _learn(x: Array, y: Array, options: Options) -> tuple[Array, Array, bool]:

@@ -7,14 +7,13 @@ from random import Random
 from typing import NamedTuple
 
 import numpy as np
-from pydantic import Field
 
 from ...agent.advanced.network import Floats, Network
 from ..report.page import Section
 from .algorithms import alphago
 from .algorithms.game import play
 from .algorithms.search import random_playout, search
-from .base import LessonOptions, Outcome, counted
+from .base import TINY, LessonOptions, Outcome, counted, option
 from .worlds import tictactoe
 from .worlds.referee import Player, Strength, measure, on_boards
 
@@ -30,20 +29,13 @@ TASK = (
 
 
 class Options(LessonOptions):
-    games: int = Field(default=500, ge=1, le=100_000, description="recorded games to imitate")
-    carelessness: float = Field(
-        default=0.2, ge=0, le=1, description="share of random moves by the imperfect player"
-    )
-    rounds: int = Field(
-        default=500,
-        ge=0,
-        le=20_000,
-        description=f"rounds of self-play, {alphago.GAMES_A_ROUND} games each",
-    )
-    value_steps: int = Field(default=2500, ge=0, le=100_000, description="steps of value learning")
-    simulations: int = Field(default=30, ge=1, le=5000, description="search budget for each move")
-    hidden: int = Field(default=64, ge=1, le=512, description="units in each network")
-    alpha: float = Field(default=0.02, gt=0, le=1, description="first step size of each stage")
+    games: int = option(500, 1, 100_000, "recorded games to imitate")
+    carelessness: float = option(0.2, 0, 1, "share of random moves by the imperfect player")
+    rounds: int = option(500, 0, 20_000, f"rounds of self-play, {alphago.GAMES_A_ROUND} games each")
+    value_steps: int = option(2500, 0, 100_000, "steps of value learning")
+    simulations: int = option(30, 1, 5000, "search budget for each move")
+    hidden: int = option(64, 1, 512, "units in each network")
+    alpha: float = option(0.02, TINY, 1, "first step size of each stage")
 
 
 class Trained(NamedTuple):
@@ -112,15 +104,8 @@ def run(options: Options) -> Outcome:
         "stages": [{"player": name, **asdict(strength)} for name, strength in stages.items()],
     }
     heading = "Against the imperfect player, as X and as O, and against every possible opponent:"
-    return Outcome(
-        "tictactoe",
-        options,
-        data,
-        verdict,
-        TASK,
-        [heading, table],
-        lambda: _sections(trained, stages, table),
-    )
+    sections = partial(_sections, trained, stages, table)
+    return Outcome(options, data, verdict, TASK, [heading, table], sections)
 
 
 def _sections(

@@ -17,23 +17,16 @@ TRAP = "X...O...X"
 LOSING_MOVES = (2, 6)  # the corners
 
 
-def strengths(stages: Mapping[str, Strength]) -> list[FigureBase]:
-    shares = new_chart("games against the imperfect player (%)", "", height=2.6)
-    lines = new_chart("lines of play that beat it", "", height=2.6)
-    places, left = range(len(stages)), np.zeros(len(stages))
+def strengths(stages: Mapping[str, Strength]) -> FigureBase:
+    axes, left = new_chart("games against the imperfect player (%)", ""), np.zeros(len(stages))
     for result, colour in ("wins", COLOURS[0]), ("draws", "#d8dde5"), ("losses", COLOURS[4]):
         widths = [100 * getattr(strength, result) for strength in stages.values()]
-        shares.barh(places, widths, left=left, color=colour, label=result)
+        axes.barh(range(len(stages)), widths, left=left, color=colour, label=result)
         left = left + widths
-    shares.set_xlim(0, 100)
-    bars = lines.barh(places, [stage.lost_lines for stage in stages.values()], color=COLOURS[4])
-    lines.bar_label(bars, padding=3)
-    lines.margins(x=0.2)
-    for axes in shares, lines:
-        axes.figure.subplots_adjust(left=0.35)
-        axes.set_yticks(places, list(stages))
-        axes.invert_yaxis()
-    return [shares.figure, lines.figure]
+    axes.set_yticks(range(len(stages)), list(stages))
+    axes.set(xlim=(0, 100), ylim=(len(stages) - 0.5, -0.5))
+    axes.figure.subplots_adjust(left=0.35)
+    return axes.figure
 
 
 def trap_chance(chances: Floats) -> float:

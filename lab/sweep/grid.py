@@ -8,18 +8,11 @@ from pydantic import BaseModel
 
 from ...agent.errors import BadInputError
 from ...robot.config.table import plain_keys
-from ..settings import TABLES, full_name
+from ..settings import TABLES, Settings, full_name
 
 Grid = dict[str, list[Any]]
 # A sweep places the robot itself, so the rest of `drive` and the bumper play no part.
 USED_DRIVE_KEYS = ("drive.step_seconds", "drive.wheel_speed")
-INSTEAD = {
-    "seed": "--first-seed and --seeds",
-    "robot": "--room, since a sweep is always simulated",
-    "room": "--room",
-    "learner": "--learner",
-    "steps": "--steps",
-}
 
 
 def make_grid(changes: Mapping[str, Any], learner_settings: Collection[str]) -> Grid:
@@ -27,8 +20,11 @@ def make_grid(changes: Mapping[str, Any], learner_settings: Collection[str]) -> 
     grid: Grid = {}
     for short, value in _flat(changes):
         name = full_name(short, learner_settings)
-        if name in INSTEAD:
-            raise BadInputError(f"A sweep has no setting {name!r}. Use {INSTEAD[name]}.")
+        if name in Settings.model_fields.keys() - {"learning", "wiring", "drive", "calibration"}:
+            raise BadInputError(
+                f"A sweep has no setting {name!r}. It is always simulated, and takes --room, "
+                "--learner, --task, --steps, --first-seed and --seeds."
+            )
         unused = name.startswith("drive.") and _field_type(name) and name not in USED_DRIVE_KEYS
         if unused or name == "wiring.bumper":
             raise BadInputError(

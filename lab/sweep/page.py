@@ -1,14 +1,11 @@
 """The tables and the page of a sweep."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
-from ..report.page import COLOURS, Section, inline_html, write_page
-from . import charts
+from ..report.page import COLOURS, Section
+from .charts import Curves
 from .ranking import compared, merits, percent, ranked, seeds_text
 from .results import SweepResults
-
-TITLE = "Lightseeker sweep"
 
 
 def table(found: SweepResults) -> list[list[str]]:
@@ -44,16 +41,8 @@ def meaning_of_competent(found: SweepResults) -> list[str]:
     ]
 
 
-def write_sweep_report(path: Path, found: SweepResults) -> None:
-    write_page(path, TITLE, _lead(found), list(_sections(found)))
-
-
-def sweep_page(found: SweepResults) -> str:
-    """For a notebook."""
-    return inline_html(TITLE, _lead(found), list(_sections(found)))
-
-
-def _lead(found: SweepResults) -> str:
+def contents(found: SweepResults) -> tuple[str, str, list[Section]]:
+    """The page's title, opening and sections."""
     lines = [
         found.summary(),
         f"All of this is simulated. A seed is one robot that learns to {found.task.AIM}, with its "
@@ -65,7 +54,7 @@ def _lead(found: SweepResults) -> str:
         lines.append("Each seed's actions were shuffled, and its side sensors swapped.")
     if found.sweep.swap_at is not None:
         lines.append(f"The motor cables were swapped after step {found.sweep.swap_at}.")
-    return "\n".join(lines)
+    return "Lightseeker sweep", "\n".join(lines), list(_sections(found))
 
 
 def _sections(found: SweepResults) -> Iterator[Section]:
@@ -79,7 +68,7 @@ def _sections(found: SweepResults) -> Iterator[Section]:
     if found.warnings:
         yield Section("Warnings", "\n".join(found.warnings))
     names = [one.name for one in standings] or list(dict.fromkeys(row[column] for row in found))
-    curves = charts.Curves(column, names, found.sweep.swap_at)
+    curves = Curves(column, names, found.sweep.swap_at)
     if standings:
         text = (
             f"Bars are the 95% ranges. The charts show at most the best {len(COLOURS)} {column}s, "

@@ -11,6 +11,7 @@ import numpy as np
 from ...tasks import Task
 from ..evaluation import measure_of
 from ..evaluation.measure import Figures, Measure, joined
+from ..report.page import inline_html
 from .cases import Case, Plan
 from .definition import Sweep
 from .ranking import verdict, wilson_interval
@@ -145,9 +146,9 @@ class SweepResults:
 
     def _repr_html_(self) -> str:
         """Jupyter shows the report."""
-        from .page import sweep_page
+        from .page import contents
 
-        return sweep_page(self)
+        return inline_html(*contents(self))
 
 
 def _first_columns(case: Case, steps: int) -> Row:

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ...robot.run_folder import write_atomically, write_json
+from ..report.page import write_page
 from ..runs.folder import REPORT_FILE
-from .page import write_sweep_report
+from .page import contents
 from .results import Row, SweepResults
 
 TABLE_FILE, SEEDS_FILE, LEARNING_FILE = "sweep.csv", "seeds.csv", "learning.csv"
@@ -21,7 +22,7 @@ def save(results: SweepResults, folder: Path) -> None:
     if results.learning_rows:
         _write_csv(folder / LEARNING_FILE, results.learning_rows, settings)
     if results.competent is not None:
-        write_sweep_report(folder / REPORT_FILE, results)
+        write_page(folder / REPORT_FILE, *contents(results))
 
 
 def _write_csv(path: Path, rows: Iterable[Row], settings: Row) -> None:

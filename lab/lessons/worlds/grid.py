@@ -81,20 +81,20 @@ class GridWorld:
         self.states, self.actions = rules.shape
         self._moves = rules.moves
         self._draw = random.random
-        self._start = self._state = int(rules.starts.argmax())
+        self._start = self.state = int(rules.starts.argmax())
 
     def reset(self) -> int:
-        self._state = self._start
-        return self._state
+        self.state = self._start
+        return self.state
 
     def step(self, action: int) -> tuple[int, float, bool, bool]:
         draw = self._draw()
-        for move in self._moves[self._state][action]:
+        for move in self._moves[self.state][action]:
             draw -= move.probability
             if draw < 0:
                 break
-        _, self._state, reward, ended = move
-        return self._state, reward, ended, False
+        _, self.state, reward, ended = move
+        return self.state, reward, ended, False
 
 
 def intended_path(rules: Rules, policy: list[int]) -> list[int]:

@@ -14,10 +14,10 @@ from support.pages import figure_faults, phone_faults
 CASES = [
     ("neuron", {}, "agrees with least squares", "least squares is the line"),
     ("neuron", {"alpha": 3, "slope": -1000}, "diverged", ""),
-    ("cliff", {}, "SARSA earned more", "make the edge dangerous"),
-    ("cliff", {"episodes": 1}, "each learned no path", "goes in circles"),
+    ("cliff", {}, "steps along the edge", "make the edge dangerous"),
+    ("cliff", {"episodes": 1}, "SARSA learned no path", "goes in circles"),
     ("maze", {"steps": 4000, "runs": 1}, "came within 5% of the best", "Shaped reward adds a hint"),
-    ("maze", {"maze": "winding", "steps": 100}, "No learner ever reached", "there is no curve"),
+    ("maze", {"maze": "winding", "steps": 100}, "No learner ever reached", "never"),
     ("gym", {"env_id": "FrozenLake-v1", "steps": 1}, "Neither learner", "their sum is the return"),
     ("explore", {"seeds": 2, "steps": 60, "room": "lamp"}, "90% of the robots", "is competent if"),
     ("delayed", {"seeds": 2, "steps": 1000}, "of 2 robots became", "counts as 200 steps"),
