@@ -59,5 +59,7 @@ def evaluate(
 
 def checked_trials(trials: int) -> int:
     if trials not in range(1, MOST_TRIALS + 1):
-        raise BadInputError(f"trials must be a whole number from 1 to {MOST_TRIALS:,}, not {trials!r}.")
+        raise BadInputError(
+            f"--trials is a whole number from 1 to {MOST_TRIALS:,}, not {trials!r}."
+        )
     return int(trials)

@@ -28,12 +28,6 @@ class CheckpointScores:
     measure: Measure
     room_name: str
 
-    mean_seconds = property(lambda self: self.values)
-    hand_written_seconds = property(lambda self: self.reference)
-    arrivals = property(lambda self: self.figures["arrivals"])
-    trials = property(lambda self: self.measure.trials)
-    trial_seconds = property(lambda self: self.measure.cohort.trial_seconds())
-
     @property
     def values(self) -> Floats:
         return self.figures[self.measure.SCORE]

@@ -106,12 +106,12 @@ def run(options: Options) -> Outcome:
         f"of {steps:,} steps. Value iteration gives the start {best_value:.4g}."
     )
     data = {"best_value": best_value, "shortest": grid.shortest, "steps": steps, "runs": count}
-    data["learners"] = results
+    whole = data | {"learners": results}
 
     def sections() -> list[Section]:
         return [_learning(runs, steps, rows), *_maps(grid, sparse, best, runs)]
 
-    return Outcome(options, data, _result(results), f"{about}\n{TERMS}", [about, rows], sections)
+    return Outcome(options, whole, _result(results), f"{about}\n{TERMS}", [about, rows], sections)
 
 
 def _enough_steps(grid: Grid, slip: float) -> int:

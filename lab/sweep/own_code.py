@@ -45,14 +45,15 @@ def source_of(learner: LearnerChoice, task: TaskChoice) -> Source:
 
 def _maker(choice: Any, find: Callable[[Any], type]) -> tuple[Callable[[], Any], bool]:
     """A function that gives the class or its file, and whether that is a student's."""
-    if isinstance(choice, type) and own_classes(choice):
+    of_a_lesson = getattr(choice, "__module__", "").startswith("lightseeker.lab.")
+    if isinstance(choice, type) and own_classes(choice) and not of_a_lesson:
         kind = own_classes(choice)[0]
         return partial(_unpickled, _pickled(kind), own_code(kind, object).sources), True
     if is_own_file(str(choice)):
         file = OwnFile(os.path.expanduser(choice))
         return lambda: file, True
-    kind = find(choice)
-    return lambda: kind, False
+    find(choice)
+    return partial(find, choice), False
 
 
 def _pickled(kind: type) -> bytes:

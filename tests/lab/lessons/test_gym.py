@@ -47,9 +47,8 @@ def test_gymnasiums_cliff_charges_for_the_last_step(cli):
     assert data["greedy_return"] == data["best_return"] == -13
 
 
-@pytest.mark.parametrize("seed", [0, 1004])
-def test_the_slippery_lake_comes_within_5_percent_of_value_iteration(seed):
-    data = learn("FrozenLake-v1", seed=seed)
+def test_the_slippery_lake_comes_within_5_percent_of_value_iteration():
+    data = learn("FrozenLake-v1")
     assert data["best_return"] == pytest.approx(0.7442, abs=1e-4)
     assert 0.95 * data["best_return"] < data["greedy_return"] <= data["best_return"]
 

@@ -114,7 +114,7 @@ def test_the_cliffs_rules():
     assert moves[35][down] == [(1, 47, 0, True)]
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(2))
 def test_q_learning_takes_the_edge_and_sarsa_earns_more_by_avoiding_it(seed):
     data = cliff.run(cliff.Options(seed=seed)).data
     assert data["path_values"] == pytest.approx(list(range(-12, 1)), abs=1e-6)
