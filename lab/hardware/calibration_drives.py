@@ -161,7 +161,7 @@ def _drive(scripted: ScriptedDrive, *parts: list[Wheels]) -> list[Floats]:
     """The readings of each part. The loop tries a failed move again, so none is missing."""
     script = [wheels for part in parts for wheels in part]
     steps = scripted.drive(script)
-    readings = [step.next_reading for step in steps if step.next_reading is not None]
+    readings = [step.next_reading for step in steps if step.next_reading]
     if len(steps) - len(readings) > MOST_FAILED_STEPS:
         raise UnmeasurableError("Steps keep failing. Push every cable in, and try again.")
     if any(step.event == "stuck" for step in steps):

@@ -63,7 +63,7 @@ def check_robot(request: Request, controls: Controls, say: Say) -> tuple[Checkup
 
 def _judge_steps(found: Checkup, steps: list[Step], settings: Settings) -> None:
     found.volts = min((step.volts for step in steps if step.volts), default=None)
-    good = [step for step in steps if step.next_reading is not None]
+    good = [step for step in steps if step.next_reading]
     if any(step.event == "stuck" for step in steps):
         found.problems.append(
             f"The bumper on port {settings.wiring.bumper} is pressed. See that it springs back."

@@ -9,10 +9,9 @@ import sys
 
 from ..interface import Clock, RobotError
 from .choosing import Sighting, as_serial_number, choose
-from .link import HANG_UP_TRIES, DialError, Route, Transport
+from .link import HANG_UP_TRIES, DialError, Route, SocketTransport, Transport
 from .paired import paired_devices
 from .serial_port import BLUETOOTH_CHECKS, RANGE_ADVICE, SerialTransport, open_port
-from .sockets import SocketTransport
 
 LEGO_PREFIX = "001653"
 # Linux's numbers. Python has names for them only if it was built with the BlueZ headers.

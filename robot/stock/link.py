@@ -1,8 +1,9 @@
 """One command and its reply at a time, each with a deadline, over any kind of connection."""
 
+import socket
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from itertools import count
 from random import randrange
 from typing import Any, Self
@@ -41,6 +42,31 @@ class Transport(ABC):
 
     @abstractmethod
     def close(self) -> None: ...
+
+
+class SocketTransport(Transport):
+    """For Wi-Fi, and for Bluetooth on Linux."""
+
+    def __init__(self, connected: socket.socket) -> None:
+        self._socket = connected
+        connected.settimeout(POLL_SECONDS)
+
+    def write(self, frame: bytes) -> None:
+        self._socket.sendall(frame)
+
+    def read(self, size: int) -> bytes:
+        try:
+            data = self._socket.recv(size)
+        except TimeoutError as error:
+            if error.errno:  # the system has given the connection up; our own timeout has no number
+                raise ConnectionError(error.strerror) from error
+            return b""
+        if not data:
+            raise ConnectionError("the brick closed the connection")
+        return data
+
+    def close(self) -> None:
+        self._socket.close()
 
 
 class Route(ABC):
@@ -161,17 +187,12 @@ def open_link(
     tries = count(1)
     while True:
         try:
-            return _greeted(Link(route, route.open(clock), clock))
+            with ExitStack() as unless_it_answers:
+                link = unless_it_answers.enter_context(Link(route, route.open(clock), clock))
+                link.greet()
+                unless_it_answers.pop_all()
+            return link
         except DialError as error:
             if next(tries) >= error.tries or cancelled():
                 raise
         clock.sleep(REDIAL_SECONDS)
-
-
-def _greeted(link: Link) -> Link:
-    try:
-        link.greet()
-    except BaseException:
-        link.close()
-        raise
-    return link

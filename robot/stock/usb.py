@@ -1,7 +1,7 @@
 """`usb[:NAME]`: finds and opens bricks on a USB cable, through the hidapi library."""
 
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from hashlib import sha256
 from importlib import import_module
 from os import fsdecode, fsencode
@@ -50,12 +50,6 @@ class HidTransport(Transport):
         self._device, self._cleanup = device, cleanup
         # A reply fills its report, so the first one shows whether longer frames fit.
         self.longest_frame = FULL_SPEED_REPORT
-
-    def drain(self) -> None:
-        """Throw away the replies that an earlier program did not read."""
-        for _ in range(MOST_LEFTOVERS):
-            if not self._device.read(HIGH_SPEED_REPORT, LEFTOVER_MILLISECONDS):
-                return
 
     def write(self, frame: bytes) -> None:
         # hidapi takes the first byte as a report id, and the brick's reports have none.
@@ -117,8 +111,13 @@ class UsbRoute(Route):
         return brick
 
     def _open_path(self, path: str) -> Transport:
+        # The brick holds one command, so a second program would overwrite the first one's.
+        lock = self._locks / f"usb-{sha256(fsencode(path)).hexdigest()[:12]}.lock"
         with ExitStack() as cleanup:
-            self._lock(path, cleanup)
+            try:
+                cleanup.enter_context(FileLock(lock, timeout=0, thread_local=False))
+            except Timeout as error:
+                raise RobotError(BUSY) from error
             device = self._library.device()
             try:
                 device.open_path(fsencode(path))
@@ -126,20 +125,8 @@ class UsbRoute(Route):
                 # hidapi gives no reason. Linux lets programs share a device, if they may open it.
                 raise RobotError(NO_PERMISSION if sys.platform == "linux" else BUSY) from error
             cleanup.callback(device.close)
-            transport = HidTransport(device, cleanup.pop_all())
-        try:
-            transport.drain()
-        except OSError as error:
-            transport.close()
-            raise RobotError(f"The brick went away as it was opened. {self.advice}") from error
-        return transport
-
-    def _lock(self, path: str, cleanup: ExitStack) -> None:
-        """The brick holds one command, so a second program would overwrite the first one's."""
-        file = self._locks / f"usb-{sha256(fsencode(path)).hexdigest()[:12]}.lock"
-        try:
-            cleanup.enter_context(FileLock(file, timeout=0, thread_local=False))
-        except Timeout as error:
-            raise RobotError(BUSY) from error
-        except OSError as error:
-            raise RobotError(f"Could not write {file} ({error}). Make it writable.") from error
+            with suppress(OSError):  # the first command will show that the brick has gone
+                for _ in range(MOST_LEFTOVERS):  # replies that an earlier program did not read
+                    if not device.read(HIGH_SPEED_REPORT, LEFTOVER_MILLISECONDS):
+                        break
+            return HidTransport(device, cleanup.pop_all())

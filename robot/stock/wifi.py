@@ -1,12 +1,12 @@
 """`wifi:HOST[:PORT]`: dials a brick that has a Wi-Fi dongle, and unlocks it."""
 
 import socket
+from contextlib import ExitStack, suppress
 from urllib.parse import urlsplit
 
 from ...agent.errors import BadInputError
 from ..interface import Clock, RobotError
-from .link import Route, Transport
-from .sockets import SocketTransport
+from .link import Route, SocketTransport, Transport
 
 PORT = 5555
 CONNECT_SECONDS = 5.0
@@ -27,19 +27,16 @@ class WifiRoute(Route):
 
     def open(self, clock: Clock) -> Transport:
         try:
-            connected = socket.create_connection(self._address, CONNECT_SECONDS)
+            with ExitStack() as unless_unlocked:
+                connected = socket.create_connection(self._address, CONNECT_SECONDS)
+                unless_unlocked.callback(connected.close)
+                # Otherwise a stop could be held back until an earlier frame is acknowledged.
+                connected.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                self._unlock(transport := SocketTransport(connected), clock)
+                unless_unlocked.pop_all()
         except (OSError, UnicodeError) as error:
-            raise self._unreachable(error) from error
-        transport = SocketTransport(connected)
-        try:
-            # Otherwise a stop could be held back until an earlier frame is acknowledged.
-            connected.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            self._unlock(transport, clock)
-        except BaseException as error:
-            transport.close()
-            if isinstance(error, OSError):
-                raise self._unreachable(error) from error
-            raise
+            advice = f"{self.advice} {ADDRESS_ADVICE}"
+            raise RobotError(f"Could not reach {self.name} ({error}). {advice}") from error
         return transport
 
     def _unlock(self, transport: Transport, clock: Clock) -> None:
@@ -55,20 +52,13 @@ class WifiRoute(Route):
         if answer != ACCEPTED:
             raise RobotError(f"{self.name} answers, but not as an EV3 does. {ADDRESS_ADVICE}")
 
-    def _unreachable(self, error: Exception) -> RobotError:
-        return RobotError(f"Could not reach {self.name} ({error}). {self.advice} {ADDRESS_ADVICE}")
-
 
 def _host_and_port(address: str) -> tuple[str, int]:
-    problem = BadInputError(
+    with suppress(ValueError):
+        parts = urlsplit("//" + address.removeprefix("//"))
+        if parts.hostname and not parts.path.strip("/") and parts.port != 0:
+            return parts.hostname, parts.port or PORT
+    raise BadInputError(
         f"Give the brick's address as wifi:HOST or wifi:HOST:PORT, not as 'wifi:{address}'. "
         f"{ADDRESS_ADVICE}"
     )
-    try:
-        parts = urlsplit("//" + address.removeprefix("//"))
-        port = parts.port
-    except ValueError as error:
-        raise problem from error
-    if not parts.hostname or parts.path.strip("/") or port == 0:
-        raise problem
-    return parts.hostname, port or PORT

@@ -10,8 +10,7 @@ import pytest
 from lightseeker.robot.interface import RobotError
 from lightseeker.robot.stock import wifi
 from lightseeker.robot.stock.identity import identify
-from lightseeker.robot.stock.link import open_link
-from lightseeker.robot.stock.sockets import SocketTransport
+from lightseeker.robot.stock.link import SocketTransport, open_link
 from lightseeker.robot.stock.wifi import WifiRoute
 from lightseeker.sim.virtual_stock.brick import VirtualBrick
 from lightseeker.sim.virtual_stock.serving import on_wifi
