@@ -12,12 +12,11 @@ and the kernel's work for the card and the link get no extra charge.
 import re
 import shutil
 import sys
-import tempfile
-from pathlib import Path
 
 from brick_setup import brick_with_python35, learn, on_card, peer, shell
 
 from lightseeker.robot.config.wiring import Wiring
+from lightseeker.tasks import TASKS
 
 SMALLEST = "--smallest" in sys.argv
 SHORT, LONG = (1, 2) if SMALLEST else (20, 220)
@@ -27,11 +26,6 @@ LOOP = "from ev3dev2.motor import Motor\nm = Motor()\nfor _ in range({}): m.{}"
 # What a brick needs for each, in ms.
 HELLO_WORLD_MS = 2100
 CACHED_PROPERTY_MS = 0.215
-SUBCLASS = """from lightseeker.agent import DefaultLearner
-class Mine(DefaultLearner):
-    def reward(self, reading, next_reading):
-        return super().reward(reading, next_reading)
-"""
 
 
 def count_instructions(brick):
@@ -65,11 +59,11 @@ def reading(brick, attribute):
     return each(brick, read, 1, LOOPS)[0]
 
 
-def our_step(brick, wiring, learner):
+def our_step(brick, wiring, task):
     def run(brick, steps):
         brick.hardware.rebuild(wiring)
         brick.hardware.set_usb_cable(True)
-        learn(brick, steps, learner=learner, wiring=wiring)
+        learn(brick, steps, task=task, wiring=wiring)
 
     return each(brick, run, SHORT, LONG)
 
@@ -77,19 +71,17 @@ def our_step(brick, wiring, learner):
 def main():
     if not shutil.which("valgrind"):
         raise SystemExit("This benchmark needs valgrind.")
-    with brick_with_python35() as brick, tempfile.TemporaryDirectory() as folder:
-        own = Path(folder, "mine.py")
-        own.write_text(SUBCLASS)
-        cases = {
-            "three sensors": (Wiring(), "default"),
-            "three sensors and a bumper": (Wiring(bumper=4), "default"),
-            "one sensor and a bumper": (Wiring(sensors=2, bumper=4), "default"),
-            "a student's subclass": (Wiring(), str(own)),
-        }
-        learn(brick, 1, learner=str(own)), peer(brick, 1)  # so that the byte code is there
+    with brick_with_python35() as brick:
+        cases = {f"{task}, three sensors": (Wiring(), task) for task in TASKS}
+        cases["lamp, one sensor and a bumper"] = Wiring(sensors=2, bumper=4), "lamp"
+        if SMALLEST:
+            cases = dict([cases.popitem()])
+        for _, task in cases.values():
+            learn(brick, 1, task=task)  # so that the byte code is there
+        peer(brick, 1)
         count_instructions(brick)
         ours = {name: our_step(brick, *case) for name, case in cases.items()}
-        theirs = each(brick, peer, 1, 31)
+        theirs = each(brick, peer, 1, 2 if SMALLEST else 31)
         rates = {
             "hello world": HELLO_WORLD_MS / cost(brick, shell, "python3 -c 'print(1)'")[0],
             "a cached property": CACHED_PROPERTY_MS / reading(brick, "count_per_rot"),
@@ -102,12 +94,12 @@ def main():
         own = count - accesses * an_access
         return [own * rate + accesses * ACCESS_MS for rate in rates.values()]
 
-    print(f"{'a step':28}{'instructions':>13}{'accesses':>10}{'ms':>14}{'ratio':>14}")
+    print(f"{'a step':30}{'instructions':>13}{'accesses':>10}{'ms':>14}{'ratio':>14}")
     for name, step in (ours | {"the peer, which keeps no log": theirs}).items():
         times = milliseconds(*step)
         ratios = [us / them for us, them in zip(times, milliseconds(*theirs), strict=True)]
         print(
-            f"{name:28}{step[0]:13,.0f}{step[1]:10.1f}{min(times):6.1f} to {max(times):4.1f}"
+            f"{name:30}{step[0]:13,.0f}{step[1]:10.1f}{min(times):6.1f} to {max(times):4.1f}"
             f"{min(ratios):6.2f} to {max(ratios):4.2f}"
         )
     print("Target: under 30 ms.")

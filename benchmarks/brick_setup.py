@@ -14,6 +14,7 @@ from lightseeker.robot.controls import Controls
 from lightseeker.robot.watcher import Watcher
 from lightseeker.sim.named_rooms import DEFAULT_ROOM, named_room
 from lightseeker.sim.virtual_ev3dev.brick import VirtualBrick
+from lightseeker.tasks import task_class
 
 
 class Log(Watcher):
@@ -41,11 +42,13 @@ def on_card(brick, name):
     return brick.path(brick.image.card) / name
 
 
-def learn(brick, steps, log=None, learner="default", wiring=None):
-    log, settings = log or Log(), Settings(steps=steps, wiring=wiring or {})
-    made = find_learner(learner)(sensors=len(settings.wiring.sensors))
+def learn(brick, steps, log=None, task="lamp", wiring=None):
+    log, kind = log or Log(), task_class(task)
+    settings = Settings(steps=steps, wiring=wiring or {}).for_task(kind)
+    made = find_learner("default", kind)(sensors=len(settings.wiring.sensors))
+    plan = new_plan(Stretch(settings=settings), made, "default", task)
     with closing(VirtualConnection(brick)) as connection:
-        connection.run(new_plan(Stretch(settings=settings), made, learner), Controls(), [log])
+        connection.run(plan, Controls(), [log])
     return log
 
 

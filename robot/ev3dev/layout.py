@@ -15,7 +15,8 @@ ERROR_FILE = "error.txt"
 MIGRATED_FILE = "format-{}.json".format(FORMAT)
 # Python's -m would load several more modules first, and so would leaving out -S.
 PROGRAM = "from lightseeker.robot.ev3dev.start import start; start()"
-PYTHON = "python3 -S -c '{}'".format(PROGRAM)
+# With a fixed seed, dicts keep the order that they had when a student's code was rehearsed.
+PYTHON = "env PYTHONHASHSEED=0 python3 -S -c '{}'".format(PROGRAM)
 
 
 def own_file(code: str) -> str:

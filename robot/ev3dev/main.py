@@ -10,8 +10,8 @@ import sys
 
 from ...agent.errors import LightseekerError
 from .backend import Ev3devRobot, usb_cable_is_in
-from .failures import UnfitLearnerError, explain
 from .layout import ORDER_FILE
+from .protocol import explain
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -67,6 +67,8 @@ def _alone(how: str) -> None:
 
     order = _order() if how == "detached" else None
     screen = Screen(order["countdown"] if order else menu.COUNTDOWN, from_menu=not order)
+    # What a student's code prints goes to the screen, whatever the brick's locale.
+    sys.stdout = open(1, "w", 1, "ascii", "replace", closefd=False)  # noqa: SIM115
     _work_for(screen, lambda: carry_out(order or menu.menu_order(how), screen, False))
 
 
@@ -79,34 +81,12 @@ def _work_for(user: "Channel | Screen", work: "Callable[[], None]") -> None:
     """Do the work until it ends or a signal comes, and tell the user how it ended."""
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda *_: user.send("stop"))
-    sys.stdout = _PrintedLines(user)
     outcome = {}  # type: dict[str, Any]
     try:
         work()
         if user.failure:
             raise LightseekerError(user.failure)
     except Exception as error:
-        outcome = {
-            "error": explain(error),
-            "problems": getattr(error, "problems", None),
-            "unfit": isinstance(error, UnfitLearnerError),
-        }
+        outcome = {"error": explain(error), "problems": getattr(error, "problems", None)}
     user.finish(outcome)
     sys.exit(1 if outcome else 0)
-
-
-class _PrintedLines:
-    """What a student's learner prints goes to the user, whatever the brick's locale."""
-
-    def __init__(self, user: "Channel | Screen") -> None:
-        self._user = user
-        self._line = ""
-
-    def write(self, text: str) -> int:
-        *lines, self._line = (self._line + text).split("\n")
-        for line in lines:
-            self._user.on_notice(line)
-        return len(text)
-
-    def flush(self) -> None:
-        """Whole lines are passed on at once."""

@@ -18,9 +18,9 @@ from ..run_folder import (
     write_atomically,
 )
 from .backend import Ev3devRobot
-from .failures import UnfitLearnerError, explain
 from .layout import ERROR_FILE, RUNS, own_file
 from .link import Link
+from .protocol import WITHOUT_DETACH, explain
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,10 +34,13 @@ if TYPE_CHECKING:
 def carry_out(order: "dict[str, Any]", user: "Link | Screen", tethered: bool) -> None:
     record = order["record"]
     stretch = record["stretches"][-1]
-    learner = _learner(stretch)
+    settings, sensors = stretch["settings"], len(stretch["settings"]["wiring"]["sensors"])
+    if "rehearsal" in order:
+        _rehearse(stretch, sensors, order["rehearsal"])
+    learner = _bound_class(stretch)(settings["seed"], sensors=sensors, **settings["learning"])
     if order["saved"]:
         restore(learner, order["saved"])
-    with Ev3devRobot(stretch["settings"]["wiring"]) as robot:
+    with Ev3devRobot(settings["wiring"]) as robot:
         robot.tethered = tethered
         if not isinstance(user, Link):
             user.count_down(robot.devices())
@@ -68,14 +71,18 @@ def _confirm_direction(robot: Ev3devRobot, stretch: "dict[str, Any]", screen: "S
         wiring["motor_signs"], stretch["direction_known"] = signs, True
 
 
-def _learner(stretch: "dict[str, Any]") -> "Learner":
-    settings = stretch["settings"]
+def _rehearse(stretch: "dict[str, Any]", sensors: int, on_laptop: "list[float]") -> None:
+    from ...agent.own.rehearsal import check_rehearsal
+
     try:
-        kind = _learner_class(stretch).for_task(_task_class(stretch))
-        sensors = len(settings["wiring"]["sensors"])
-        return kind(settings["seed"], sensors=sensors, **settings["learning"])
+        check_rehearsal(_bound_class(stretch), sensors, on_laptop)
     except LightseekerError as error:
-        raise UnfitLearnerError(str(error)) from error
+        message = "Your code does not work on the brick: {}\n{}".format(error, WITHOUT_DETACH)
+        raise LightseekerError(message) from error
+
+
+def _bound_class(stretch: "dict[str, Any]") -> "type[Learner]":
+    return _learner_class(stretch).for_task(_task_class(stretch))
 
 
 def _learner_class(stretch: "dict[str, Any]") -> "type[Learner]":

@@ -13,6 +13,7 @@ import ev3dev2
 import pytest
 
 from lightseeker.agent import LightseekerError
+from lightseeker.lab.backends.ev3dev import ssh
 from lightseeker.lab.runs.folder import open_run
 from lightseeker.robot.config.wiring import Wiring
 from lightseeker.robot.ev3dev.backend import Ev3devRobot
@@ -139,6 +140,19 @@ class LastingBrick(VirtualBrick):
 
     def wait_until_idle(self):
         self.wait_for(lambda: self.system.program() is None)
+
+
+@pytest.fixture
+def detached(brick, cli, monkeypatch):
+    """Learns on the brick with no link, to the end."""
+    monkeypatch.setattr(ssh, "COUNTDOWN", 0)
+
+    def learn(*words):
+        result = cli("learn", "--detach", "--robot", brick.address, *words)
+        assert result.status == 0, result.err
+        brick.wait_until_idle()
+
+    return learn
 
 
 @pytest.fixture

@@ -21,7 +21,7 @@ STOP_MOTORS = """for motor in /sys/class/tacho-motor/motor*; do
 done"""
 # A brick that is still loading Python, or saving to a slow card, needs a few seconds.
 SECONDS_TO_END = 8
-# Longer than a student's learner may take for a step.
+# Longer than a busy brick's sshd stalls.
 SECONDS_TO_WARN = 8
 SILENT = (
     "Nothing has come from the brick for a while, and the robot stands. Check the cable or the "

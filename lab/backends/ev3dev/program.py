@@ -9,7 +9,6 @@ from threading import Event, Thread
 from typing import Any
 
 from ....robot.controls import Controls
-from ....robot.ev3dev.failures import UnfitLearnerError
 from ....robot.ev3dev.layout import FOLDER, OWN, PYTHON
 from ....robot.ev3dev.protocol import LINK_LOST
 from ....robot.interface import RobotError, SetupError
@@ -106,8 +105,6 @@ def raise_unless_fine(outcome: dict[str, Any] | None, said: Sequence[str]) -> No
         return
     if outcome["problems"]:
         raise SetupError(outcome["problems"])
-    if outcome["unfit"]:
-        raise UnfitLearnerError(f"Your code does not load on the brick: {outcome['error']}")
     raise (SilenceError if outcome["error"] == LINK_LOST else RobotError)(outcome["error"])
 
 

@@ -1,4 +1,4 @@
-"""`--robot ssh://robot@ev3dev.local`: the loop runs on the brick if its learner can."""
+"""`--robot ssh://robot@ev3dev.local`: our own learners run on the brick, and others from here."""
 
 import json
 from collections.abc import Callable, Iterator, Sequence
@@ -6,10 +6,11 @@ from contextlib import closing, contextmanager
 from typing import Any
 
 from ....agent.errors import BadInputError
+from ....agent.own.rehearsal import rehearse
 from ....robot.config.wiring import Wiring
 from ....robot.controls import Controls
-from ....robot.ev3dev.failures import UnfitLearnerError
 from ....robot.ev3dev.layout import ORDER_FILE, own_file
+from ....robot.ev3dev.protocol import WITHOUT_DETACH
 from ....robot.interface import Brick, Robot
 from ....robot.run_folder import snapshot
 from ....robot.watcher import Watcher
@@ -58,27 +59,27 @@ class SshConnection(Connection):
             for watcher in watchers:
                 watcher.on_notice(text)
 
-        try:
+        # Only a whole run can show that code means the same to Python 3.5 as to ours.
+        own = (plan.code or plan.task_code) and "The brick has an older Python than your code."
+        if reason := own or compatibility.obstacle(plan.stretch.settings.learner, None):
+            tell(f"{reason} So it runs on this computer, and the brick takes single steps.")
+            super().run(plan, controls, watchers)
+        else:
             self._deploy_plan(plan, tell)
             launcher.run_linked(self._shell(), plan.stretch.columns(), controls, watchers)
-        except UnfitLearnerError as reason:
-            tell(f"{reason} So it runs on this computer, and the brick takes single steps.")
-        else:
-            return
-        super().run(plan, controls, watchers)
 
     def detach(self, plan: Plan) -> str:
-        try:
-            self._deploy_plan(plan, say)
-            launcher.run_detached(self._shell())
-        except UnfitLearnerError as reason:
-            raise BadInputError(
-                f"{reason} Leave out --detach, and it runs on this computer instead."
-            ) from reason
+        settings = plan.stretch.settings
+        if obstacle := compatibility.obstacle(settings.learner, plan.code) or (
+            plan.task_code and compatibility.obstacle(settings.task, plan.task_code)
+        ):
+            raise BadInputError(f"{obstacle} {WITHOUT_DETACH}")
+        self._deploy_plan(plan, say)
+        launcher.run_detached(self._shell())
         return (
             f"The robot starts in {COUNTDOWN} s. Pull the cable and set it on the floor. Its Back "
             "button stops it.\nAfterwards, connect again and run: lightseeker fetch --robot "
-            f"{plan.stretch.settings.robot}"
+            f"{settings.robot}"
         )
 
     def stop(self) -> None:
@@ -94,10 +95,6 @@ class SshConnection(Connection):
 
     def _deploy_plan(self, plan: Plan, tell: Callable[[str], None]) -> None:
         stretch, learner = plan.stretch, plan.learner
-        if obstacle := compatibility.obstacle(stretch.settings.learner, plan.code) or (
-            plan.task_code and compatibility.obstacle(stretch.settings.task, plan.task_code)
-        ):
-            raise UnfitLearnerError(obstacle)
         saved = None
         if learner.state() != learner.untrained().state():
             saved = snapshot(stretch.settings.learner, learner, stretch.first_step)
@@ -107,6 +104,8 @@ class SshConnection(Connection):
             for code in filter(None, (plan.code, plan.task_code))
             for name, text in code.files().items()
         }
+        if own_files:
+            order["rehearsal"] = rehearse(type(learner), learner.spec.sensor_count)
         self._deploy(order, own_files, tell)
 
     def _deploy(

@@ -1,7 +1,7 @@
 import pytest
 
 from lightseeker.lab.backends.ev3dev import ssh
-from support.ev3dev import brick, fake_ssh, system_programs  # noqa: F401
+from support.ev3dev import brick, detached, fake_ssh, system_programs  # noqa: F401
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import lightseeker
-from lightseeker.lab.backends.ev3dev import ssh, transfer
+from lightseeker.lab.backends.ev3dev import transfer
 from lightseeker.lab.report import run as report
 from lightseeker.lab.runs.folder import open_run
 from lightseeker.robot.controls import Controls
@@ -25,17 +25,6 @@ def _no_reports(monkeypatch):
     monkeypatch.setattr(report, "write_run_report", bool)
 
 
-@pytest.fixture
-def detached(brick, on, monkeypatch):
-    monkeypatch.setattr(ssh, "COUNTDOWN", 0)
-
-    def learn(*words):
-        assert on("learn", "--detach", *words).status == 0
-        brick.wait_until_idle()
-
-    return learn
-
-
 def history(run):
     """Each stretch's first step, kind of robot and wheel speed."""
     return [
@@ -48,15 +37,12 @@ def files_in(folder):
     return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
 
 
-def test_another_computer_gets_the_stretches_the_code_and_what_was_forgotten(
-    brick, on, detached, monkeypatch
-):
-    controls = Controls()
+def test_another_computer_gets_the_stretches_and_the_code(brick, on, detached, monkeypatch):
     Path("mine.py").write_text(OWN_REWARD.format(1))
-    first = brick.learn(
-        8, lambda step: step.number == 2 and controls.send("forget"), controls, learner="mine.py"
-    )
-    Path("mine.py").write_text(OWN_REWARD.format(2))
+    detached("--learner", "mine.py", "--steps", 8)
+    (first,) = map(open_run, on("fetch").data["runs"])
+    Path("mine.py").write_text("import lib\n" + OWN_REWARD.format("lib.TWO"))
+    Path("lib.py").write_text("TWO = 2")
     detached("--resume", "--learner", "mine.py", "--steps", 3, "--set", "wheel_speed=200")
     assert on("fetch").data["runs"] == [str(first.folder)]
     here = files_in(first.folder)
@@ -66,12 +52,21 @@ def test_another_computer_gets_the_stretches_the_code_and_what_was_forgotten(
     assert on("fetch").data["runs"] == [str(first.folder)]
     run = open_run()
     assert history(run) == [(0, "ssh", 410), (8, "ssh", 200)]
-    codes = [(run.folder / "code" / stretch.code).read_text() for stretch in run.record.stretches]
-    assert codes == [OWN_REWARD.format(1), OWN_REWARD.format(2)]
+    assert len(list(run.folder.glob("code/**/*.py"))) == 3
     names = [run.folder / name for name in ("steps.csv", "weights.json", "settings.json")]
-    names += run.folder.glob("*forgotten*")
+    names += run.folder.glob("code/**/*.py")
     assert [name.read_bytes() for name in names] == [here[name] for name in names]
-    assert sum("forgotten" in name.name for name in here) == len(names) - 3 == 1
+    assert (run.folder / "code" / run.record.stretches[0].code).read_text() == OWN_REWARD.format(1)
+    assert list(run.log["reward"][-3:]) == [2] * 3
+
+
+def test_another_computer_gets_what_was_forgotten(brick, on):
+    controls = Controls()
+    first = brick.learn(8, lambda step: step.number == 2 and controls.send("forget"), controls)
+    (forgotten,) = [path.read_bytes() for path in first.folder.glob("*forgotten*")]
+    shutil.rmtree("runs")
+    (run,) = map(open_run, on("fetch").data["runs"])
+    assert [path.read_bytes() for path in run.folder.glob("*forgotten*")] == [forgotten]
 
 
 def test_a_task_of_ones_own_runs_on_the_brick_and_comes_home(brick, on, detached):
@@ -79,11 +74,14 @@ def test_a_task_of_ones_own_runs_on_the_brick_and_comes_home(brick, on, detached
         "import sys\nfrom lightseeker.tasks import Task\n"
         "class Mine(Task):\n"
         "    def reward(self, step):\n"
-        "        return sys.version_info[1]\n"
+        "        print(sys.version_info[:2])\n"
+        "        return 5\n"
     )
     detached("--task", "mine.py", "--steps", 3)
     assert brick.from_menu("learn.sh").stderr == ""
-    for run in map(open_run, on("fetch").data["runs"]):
+    assert "(3, 5)" in brick.screen()
+    by_order, from_menu = map(open_run, on("fetch").data["runs"])
+    for run in (by_order, from_menu):
         assert list(run.log["reward"]) == [5] * 3
         assert (run.folder / "code" / run.stretch.task_code).read_text() == Path(
             "mine.py"

@@ -1,6 +1,7 @@
 """Runs that go well."""
 
 import json
+import re
 import shutil
 import statistics
 from contextlib import closing
@@ -152,7 +153,7 @@ def test_one_kit_is_found_wherever_it_is_plugged_in(brick):
     brick.hardware.rebuild(wiring)
     brick.hardware.plug("4", "lego-ev3-gyro")
     run = brick.learn(5)
-    assert run.wiring.model_dump() == wiring.model_dump()
+    assert run.settings.wiring.model_dump() == wiring.model_dump()
     assert set(run.log["phase"]) == {"learn"}
     assert "left" not in run.log
 
@@ -178,27 +179,29 @@ def test_only_a_linked_run_on_the_usb_cable_is_tethered(cli, brick, monkeypatch)
     assert brick.file("tethered").read_text().split() == ["False", "True", "False"]
 
 
-def test_a_subclass_runs_on_the_brick_with_its_actions_in_order(brick):
+def test_a_subclass_runs_on_the_brick_with_its_actions_in_order(brick, on, detached):
     Path("mine.py").write_text(OWN_PARTS)
-    run = brick.learn(3, learner="mine.py")
-    assert f"{list('hgfedcba')} (1.0, -1.0) (0.125, -0.125)" in brick.heard.notices
+    detached("--learner", "mine.py", "--steps", 3)
+    run = open_run(*on("fetch").data["runs"])
+    assert f"{list('hgfedcba')} (1.0, -1.0) (0.125, -0.125)" in brick.screen()
     assert (len(run.weights), len(run.weights[0]), brick.saved_steps()) == (8, 4, 3)
     assert list(run.log["reward"]) == [-7] * 3
 
 
-def test_a_students_learner_runs_on_python_3_5_in_the_c_locale(brick):
+def test_a_students_learner_runs_on_python_3_5_in_the_c_locale(brick, on, detached):
     name = "Zoë's $(touch x) `learner`.py"
     Path(name).write_text(OWN_LEARNER, encoding="utf-8-sig", newline="\r\n")
-    run = brick.learn(3, learner=name)
+    detached("--learner", name, "--steps", 3)
+    run = open_run(*on("fetch").data["runs"])
     assert (run.saved.learner, run.saved.state["count"]) == (name, 3)
-    assert brick.heard.notices[-1] == "é → 3.5.3 False"
+    assert "? ? 3.5.3 False" in brick.screen()
     assert not list(brick.path(brick.image.card).rglob("x"))
 
-    # The laptop's Python has this method.
-    Path("new.py").write_text(OWN_LEARNER.replace("+= 1", "+= (1).bit_count()"))
-    message = brick.failure(3, learner="new.py")
-    assert message.startswith("new.py, line ")
-    assert "bit_count" in message
+    # The laptop's Python has this method, and the rehearsal is over before step 15.
+    Path("new.py").write_text(OWN_LEARNER.replace("+= 1", "+= self.count < 14 or (1).bit_count()"))
+    detached("--learner", "new.py")
+    failure = open_run(*on("fetch").data["runs"]).stretch.failure
+    assert re.search(r"new.py, line .*bit_count", failure, re.DOTALL)
     assert brick.commands()[-2] == "stop"
 
 

@@ -98,6 +98,15 @@ def test_however_it_ends_the_wheels_stop_and_stay_still(
     assert brick.hardware.driven_until() - struck < 0.5
 
 
+WALKS_A_DICT = """    def inputs(self, reading):
+        return list({name: reading[0] / (9 + n) for n, name in enumerate("abcdefgh")}.values())
+"""
+NEWER_CALL = """    def inputs(self, reading):
+        import math
+        return [math.hypot(*reading) / 100, 1]
+"""
+
+
 class FromANotebook(DefaultLearner):
     pass
 
@@ -106,9 +115,11 @@ class FromANotebook(DefaultLearner):
     ("learner", "more", "reason"),
     [
         ("mlp", "", "needs numpy"),
-        (FromANotebook, "", "not in a file"),
-        ("mine.py", "import numpy", "line 4: the import of numpy"),
-        ("mine.py", "Row = list[float]", "does not load on the brick"),
+        (FromANotebook, "", ""),
+        ("mine.py", "import numpy", "line 4"),
+        ("mine.py", "Row = list[float]", "does not work on the brick"),
+        ("mine.py", WALKS_A_DICT, "something else on the brick"),
+        ("mine.py", NEWER_CALL, "hypot"),
     ],
 )
 def test_what_cannot_run_on_the_brick_runs_here(brick, on, learner, more, reason):
@@ -116,10 +127,10 @@ def test_what_cannot_run_on_the_brick_runs_here(brick, on, learner, more, reason
     heard = Recorder()
     asked = make_request("learn", None, {"steps": 4}, None, brick.address, learner)
     run = carry_out(asked, attachments=[lambda *_: nullcontext(heard)])
-    assert reason in heard.notices[-1]
     assert "runs on this computer" in heard.notices[-1]
     assert (run.saved.steps, brick.moves(), brick.system.logins()) == (4, 4, 1)
     if isinstance(learner, str):
         error = on("learn", "--detach", "--learner", learner).data["error"]
         assert reason in error
         assert "Leave out --detach" in error
+        assert brick.moves() == 4
