@@ -7,33 +7,20 @@ from importlib import import_module
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .agent.errors import LightseekerError
-    from .lab.api.driving import learn, load, seek
-    from .lab.api.robot import connect
-    from .lab.api.run import Run
-    from .lab.api.scoring import Score, evaluate
-    from .lab.driving import Interrupted
-    from .lab.live.watch import Watch
-    from .lab.report.compare import Comparison, compare
-    from .lab.sweep.api import sweep
-    from .lab.sweep.results import SweepResults
-
-__all__ = [
-    "Comparison",
-    "Interrupted",
-    "LightseekerError",
-    "Run",
-    "Score",
-    "SweepResults",
-    "Watch",
-    "compare",
-    "connect",
-    "evaluate",
-    "learn",
-    "load",
-    "seek",
-    "sweep",
-]
+    from .agent.errors import LightseekerError as LightseekerError
+    from .lab.api.driving import learn as learn
+    from .lab.api.driving import load as load
+    from .lab.api.driving import seek as seek
+    from .lab.api.robot import connect as connect
+    from .lab.api.run import Run as Run
+    from .lab.api.scoring import Score as Score
+    from .lab.api.scoring import evaluate as evaluate
+    from .lab.driving import Interrupted as Interrupted
+    from .lab.live.watch import Watch as Watch
+    from .lab.report.compare import Comparison as Comparison
+    from .lab.report.compare import compare as compare
+    from .lab.sweep.api import sweep as sweep
+    from .lab.sweep.results import SweepResults as SweepResults
 
 _HOMES = {
     "agent.errors": ("LightseekerError",),
@@ -47,6 +34,7 @@ _HOMES = {
     "lab.sweep.api": ("sweep",),
     "lab.sweep.results": ("SweepResults",),
 }
+__all__ = sorted(name for names in _HOMES.values() for name in names)
 
 
 def __getattr__(name: str) -> object:

@@ -213,17 +213,12 @@ class Run:
         text += "."
         if self.record.stretches[0].from_log:
             text += " It learned from the log of another run, which did that driving."
-        return " ".join([text, *self._world_changes()])
-
-    def _world_changes(self) -> Iterable[str]:
-        for event, what in (
-            ("swapped", "motor cables were swapped"),
-            ("lamp moved", "lamp was moved"),
-        ):
-            steps = [change.step for change in self.changes if change.event == event]
-            if steps:
+        changes = {"swapped": "motor cables were swapped", "lamp moved": "lamp was moved"}
+        for event, what in changes.items():
+            if steps := [change.step for change in self.changes if change.event == event]:
                 more = f", last after step {steps[-1]}" if steps[-1] != steps[0] else ""
-                yield f"The {what} after step {steps[0]}{more}."
+                text += f" The {what} after step {steps[0]}{more}."
+        return text
 
     def __repr__(self) -> str:
         return f"<Run {self.folder}: {self.summary()}>"
