@@ -52,8 +52,8 @@ class LinearLearner(Learner):
         kind = super().for_task(task)
         ours = next(one for one in cls.__mro__ if LinearLearner in one.__bases__ or one is Learner)
         for name, usual in task.LEARNING.items() if kind is not cls else ():
-            old = getattr(ours, "SETTINGS", {}).get(name)  # type: Any
-            if old and kind.SETTINGS.get(name) is old:
+            old = kind.SETTINGS.get(name)
+            if old is not None and old is getattr(ours, "SETTINGS", {}).get(name):
                 kind.SETTINGS[name] = Setting(type(old.default)(usual), old.low, old.high, old.help)
         return kind
 

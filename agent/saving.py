@@ -2,6 +2,7 @@
 
 from collections import deque
 from contextlib import suppress
+from importlib import import_module
 from operator import length_hint
 
 from .errors import BadInputError
@@ -106,8 +107,7 @@ def _distinct(parts: "list[Any]") -> "list[Any]":
 
 
 def _array(items: "Any", dtype: "str | None", shape: "Any", like: "Any") -> "Any":
-    import numpy as np  # only code on the laptop has arrays
-
+    np = import_module("numpy")  # only a learner that runs on the laptop has arrays
     array = np.array(items, dtype)
     if array.dtype.kind not in "biuf":
         raise TypeError("not numbers")

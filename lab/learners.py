@@ -4,9 +4,10 @@ import ast
 import hashlib
 import inspect
 import os
+import random
 import re
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from importlib.util import resolve_name
 from itertools import accumulate
 from pathlib import Path, PureWindowsPath
@@ -115,6 +116,21 @@ def _from_file(name: str, load: Callable[[OwnFile], Kind], what: str, ours: Iter
     if known != code or kind.OWN_CODE.changed_data():
         _, kind = _loaded[key] = code, load(file)
     return cast(Kind, kind)
+
+
+@contextmanager
+def global_chance(seed: int) -> Iterator[None]:
+    """Seeds `random` and `numpy.random` for a while, for code that does not use `self.random`."""
+    import numpy as np  # slow to load
+
+    before = random.getstate(), np.random.get_state()
+    random.seed(seed)
+    np.random.seed(seed)
+    try:
+        yield
+    finally:
+        random.setstate(before[0])
+        np.random.set_state(before[1])
 
 
 def templates() -> dict[str, str]:

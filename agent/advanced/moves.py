@@ -5,7 +5,6 @@ Motors lag, so less than half of what an action does shows in its own step.
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
@@ -15,7 +14,6 @@ from ..base import Learner, Update
 from ..errors import BadInputError
 from ..linear import best
 from ..own.code import replaced
-from ..spec import RobotSpec
 from . import senses
 from .network import Adam, Floats, Network
 
@@ -103,24 +101,18 @@ class MoveLearner(Learner):
         self._held = 0
         self._three = senses.ThreeReadings(self.spec)
 
-    def policy(self) -> "FrozenPolicy":
-        return FrozenPolicy(partial(self.judge, self.network.copy()), self.spec)
+    def policy(self) -> Callable[[Reading], int]:
+        """It chooses afresh at every step."""
+        network, three = self.network.copy(), senses.ThreeReadings(self.spec)
+
+        def choose(reading: Reading) -> int:
+            values = vars(choose)["last_values"] = self.judge(network, three(reading)).tolist()
+            return best(values)
+
+        return choose
 
     def restore(self, state: dict[str, Any]) -> None:
         moves = state.get("moves")
         if not isinstance(moves, int) or moves < 0:
             raise BadInputError(f"The saved 'moves' must be a count, not {moves!r:.60}.")
         super().restore(state)
-
-
-class FrozenPolicy:
-    """Chooses afresh at every step."""
-
-    def __init__(self, judge: Callable[[Reading], Floats], spec: RobotSpec) -> None:
-        self._judge = judge
-        self._three = senses.ThreeReadings(spec)
-        self.last_values: list[float] = []
-
-    def __call__(self, reading: Reading) -> int:
-        self.last_values = self._judge(self._three(reading)).tolist()
-        return best(self.last_values)

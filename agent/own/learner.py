@@ -129,7 +129,7 @@ class CheckedLearner(Learner):
         try:
             self.THEIRS.learn(own, *step)
         finally:
-            if checked:  # ours check what they do, and the brick is slow
+            if checked:  # ours check what they do, and this would slow a sweep
                 self._keeper.check()
         update = self.last_update = own.last_update
         if checked and update is not None:
