@@ -8,14 +8,13 @@ from pathlib import Path
 
 from ...agent import LightseekerError
 from ...agent.errors import BadInputError
-from ...agent.own.chance import global_chance
 from ...robot.controls import Controls
 from ...robot.run_folder import LOG_FILE, RunWriter
 from ...robot.watcher import Watcher
 from ..backends.connection import Connection
 from ..hardware.connecting import connected
 from ..hardware.direction import confirm_direction
-from ..learners import check_settings
+from ..learners import check_settings, global_chance
 from ..runs import archive
 from ..runs.folder import LOCK_FILE, add_to_history, locked, new_folder, open_run
 from ..runs.log_rows import ready_to_append
