@@ -11,7 +11,7 @@ from .codec import MOTOR_PORTS, Command
 from .devices import NXT_LIGHT, SPEED_UNITS, device_name, wiring_problems
 from .identity import STARTING_SECONDS, ask_types
 from .link import REPLY_SECONDS, Link
-from .status import Status, ask_status, read_status
+from .status import Status, ask_status
 
 # The firmware waits this long for a sensor that is starting or changing mode.
 BUSY_SENSOR_SECONDS = 1.2
@@ -129,26 +129,23 @@ class StockRobot(Robot):
 
     def _settled_status(self, busy_seconds: float = BUSY_SENSOR_SECONDS) -> Status:
         status = self._ask(Command(), REPLY_SECONDS + busy_seconds)
-        if status.just_changed_mode(self._wiring):
+        if status.just_changed_mode:
             self.clock.sleep(SETTLE_SECONDS)
             status = self._ask(Command(), REPLY_SECONDS)
         return self._checked(status)
 
     def _ask(self, command: Command, patience: float) -> Status:
         results = self.link.exchange(command.then(self._status_command), patience)
-        return read_status(results, self._wiring)
+        return Status(results, self._wiring)
 
     def _checked(self, status: Status) -> Status:
-        problems = list(status.problems(self._wiring)) or [
-            f"The sensor on port {port} has started again."
-            for port in status.just_changed_mode(self._wiring)
+        problems = status.problems or [
+            f"The sensor on port {port} has started again." for port in status.just_changed_mode
         ]
         if problems:
             raise GlitchError(" ".join([*problems, "Check the cable."]))
         return status
 
     def _accept(self, status: Status) -> tuple[float, ...]:
-        if status.bumper and self._status.bumper:
-            self._bumped = status.bumper.pressed_since(self._status.bumper)
-        self._status = status
+        self._bumped, self._status = status.bumped_since(self._status), status
         return status.lights

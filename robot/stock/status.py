@@ -13,49 +13,39 @@ from .devices import LIGHT_SENSORS, wiring_problems
 PRESSED_PERCENT = 50
 
 
-class Bumper(NamedTuple):
-    percent: int
-    rises: float
-    falls: float
+class Status:
+    """The reply to `ask_status`."""
 
-    def pressed_since(self, earlier: "Bumper") -> bool:
-        """Pressed now, or pressed and released in between, which makes one edge of each kind."""
-        came_and_went = self.rises > earlier.rises and self.falls > earlier.falls
-        return self.percent > PRESSED_PERCENT or came_and_went
-
-
-class Status(NamedTuple):
-    types: dict[int | str, int]
-    # As they were before the lights were read, which changes them to ambient.
-    modes: dict[int | str, int]
-    percent: int
-    bumper: Bumper | None
-    lights: tuple[float, ...]
-    degrees: tuple[int, ...]
-    volts: float
-
-    def just_changed_mode(self, wiring: Wiring) -> list[int]:
-        """The first values of these sensors may belong to the mode before."""
-        return [
-            port
-            for port in wiring.sensors
-            if self.types[port] in LIGHT_SENSORS and self.modes[port] != AMBIENT_MODE
-        ]
-
-    def problems(self, wiring: Wiring) -> Iterator[str]:
-        yield from wiring_problems(wiring, self.types)
+    def __init__(self, results: Sequence[Any], wiring: Wiring) -> None:
+        values = iter(results)
+        found = {port: (next(values), next(values)) for port in wiring.ports()}
+        self.types = {port: kind for port, (kind, _) in found.items()}
+        self._percent = next(values)
+        self._pressed, self._rises, self._falls = islice(values, 3) if wiring.bumper else (0, 0, 0)
+        self.lights: tuple[float, ...] = tuple(islice(values, len(wiring.sensors)))
+        *self.degrees, self._volts = values
+        self.problems = list(wiring_problems(wiring, self.types))
+        # Reading the lights changes their mode, and the first values may belong to the old one.
+        self.just_changed_mode = []
         for port, light in zip(wiring.sensors, self.lights, strict=True):
             if self.types[port] not in LIGHT_SENSORS:
                 continue
+            if found[port][1] != AMBIENT_MODE:
+                self.just_changed_mode.append(port)
             if isnan(light):
-                yield f"The sensor on port {port} gives no reading, as if unplugged."
+                self.problems += [f"The sensor on port {port} gives no reading, as if unplugged."]
             elif not 0 <= light <= 100:
-                yield f"The sensor on port {port} gave {light:g}, outside 0 to 100."
+                self.problems.append(f"The sensor on port {port} gave {light:g}, outside 0 to 100.")
+
+    def bumped_since(self, earlier: "Status") -> bool:
+        """Pressed now, or pressed and released in between, which makes one edge of each kind."""
+        came_and_went = self._rises > earlier._rises and self._falls > earlier._falls
+        return bool(self._pressed > PRESSED_PERCENT or came_and_went)
 
     def battery(self) -> Battery:
         # The gauge reads empty at the warning level, so only the pack can show 0 this high up.
-        is_pack = self.percent == 0 and self.volts > AA_CELLS[0] + 0.1
-        return Battery(self.volts, *(RECHARGEABLE_PACK if is_pack else AA_CELLS))
+        is_pack = self._percent == 0 and self._volts > AA_CELLS[0] + 0.1
+        return Battery(self._volts, *(RECHARGEABLE_PACK if is_pack else AA_CELLS))
 
 
 def ask_status(wiring: Wiring) -> Command:
@@ -71,17 +61,3 @@ def ask_status(wiring: Wiring) -> Command:
     for motor in wiring.motors:
         command.degrees_turned(motor)
     return command.battery_volts()
-
-
-def read_status(results: Sequence[Any], wiring: Wiring) -> Status:
-    ports = wiring.ports()
-    values = iter(results[2 * len(ports) :])
-    return Status(
-        types=dict(zip(ports, results[0::2], strict=False)),
-        modes=dict(zip(ports, results[1::2], strict=False)),
-        percent=next(values),
-        bumper=Bumper(*islice(values, 3)) if wiring.bumper else None,
-        lights=tuple(islice(values, len(wiring.sensors))),
-        degrees=tuple(islice(values, len(wiring.motors))),
-        volts=next(values),
-    )

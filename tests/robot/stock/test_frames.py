@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from lightseeker.robot.config.wiring import Wiring
 from lightseeker.robot.stock.codec import Command
 from lightseeker.robot.stock.frames import CHECKSUM_SEED, Frame, Reply, ReplyFinder, pack
-from lightseeker.robot.stock.status import ask_status, read_status
+from lightseeker.robot.stock.status import Status, ask_status
 from support.stock_links import worked_frames
 
 WORKED = worked_frames()
@@ -73,10 +73,10 @@ def test_builds_and_reads_a_whole_step():
     frame = Frame(whole_step().operations)
     assert frame.encode(42) == WORKED["whole step"].command
     found = ReplyFinder(42, frame.reply_size).feed(WORKED["whole step"].reply)
-    status = read_status(frame.results(found.payload), Wiring())
-    assert (status.lights, status.degrees) == ((2, 4, 6), (18, -18))
-    assert status.volts == pytest.approx(7.9)
-    assert not list(status.problems(Wiring()))
+    status = Status(frame.results(found.payload), Wiring())
+    assert (status.lights, status.degrees) == ((2, 4, 6), [18, -18])
+    assert status.battery().volts == pytest.approx(7.9)
+    assert not status.problems
 
 
 def test_the_checksum_catches_every_change_of_one_byte_and_a_reply_of_zeros():
