@@ -1,5 +1,6 @@
 """A virtual EV3 with stock firmware, at the far end of a link, in a simulated room."""
 
+import math
 import time
 from collections import deque
 from collections.abc import Iterator
@@ -96,15 +97,10 @@ class VirtualBrick(Clock):
         else:
             self._run_until(self.chassis.now() + seconds)
 
-    def write(self, data: bytes) -> None:
+    def write(self, data: bytes, as_report: bool = False) -> None:
         with self._up_to_date():
-            self._deliver = self.firmware.receive
+            self._deliver = self.firmware.receive_report if as_report else self.firmware.receive
             self.link.send_command(data)
-
-    def write_report(self, report: bytes) -> None:
-        with self._up_to_date():
-            self._deliver = self.firmware.receive_report
-            self.link.send_command(report)
 
     def read(self, size: int, timeout: float) -> bytes:
         """Return `size` bytes, or what has come when the time is up."""
@@ -133,7 +129,9 @@ class VirtualBrick(Clock):
     def _wait_for(self, size: int, timeout: float) -> None:
         deadline = self.now() + timeout
         while self.bytes_waiting() < size and (left := deadline - self.now()) > INSTANT:
-            self.sleep(min(self.seconds_to_next_event(), left))
+            if (seconds := min(self.seconds_to_next_event(), left)) == math.inf:
+                raise RuntimeError("no reply is on its way: this would wait for ever")
+            self.sleep(seconds)
 
     def seconds_to_next_event(self) -> float:
         """Infinite when nothing is under way."""
@@ -168,15 +166,13 @@ class VirtualBrick(Clock):
             self._catching_up = False
 
     def _advance_to(self, moment: float) -> None:
-        if touch_sensors := [port for port in self.hardware.sensors.values() if port.is_touch]:
-            first, last = (int(at / TOUCH_POLL_SECONDS) for at in (self.chassis.now(), moment))
-            for poll in range(first + 1, last + 1):
-                self._move_chassis_to(poll * TOUCH_POLL_SECONDS)
-                for sensor in touch_sensors:
-                    sensor.count_edges()
-        self._move_chassis_to(moment)
-
-    def _move_chassis_to(self, moment: float) -> None:
-        self.chassis.sleep(moment - self.chassis.now())
+        chassis = self.chassis
+        touch_sensors = [port for port in self.hardware.sensors.values() if port.is_touch]
+        first, last = (int(at / TOUCH_POLL_SECONDS) for at in (chassis.now(), moment))
+        for poll in range(first + 1, last + 1) if touch_sensors else ():
+            chassis.sleep(poll * TOUCH_POLL_SECONDS - chassis.now())
+            for sensor in touch_sensors:
+                sensor.count_edges()
+        chassis.sleep(moment - chassis.now())
         # The chassis's sum of slices may fall a hair short, and then a wait would never be over.
-        self.chassis.world.time = max(self.chassis.world.time, moment)
+        chassis.world.time = max(chassis.world.time, moment)

@@ -40,6 +40,8 @@ class Operations:
             )
             for port in "ABCD"
         }
+        # What any other layer or number addresses.
+        self._no_sensor = SensorPort(chassis, 0, Device.NONE)
 
     def nop(self) -> Results:
         return ()
@@ -76,24 +78,19 @@ class Operations:
         return ()
 
     def get_typemode(self, layer: int, number: int) -> Results:
-        if sensor := self._sensor(layer, number):
-            return sensor.device, sensor.mode
-        motor = self._motor(layer, number - FIRST_MOTOR)
-        return motor.device if motor else Device.NONE, 0
+        port = self._motor(layer, number - FIRST_MOTOR) or self._sensor(layer, number)
+        return port.device, getattr(port, "mode", 0)
 
     def input_read(self, layer: int, number: int, kind: int, mode: int) -> Results:
-        if not (sensor := self._sensor(layer, number)):
-            return (NO_VALUE_8,)
+        sensor = self._sensor(layer, number)
         sensor.select(mode)
         return (_whole(sensor.percent(), NO_VALUE_8),)
 
     def get_bumps(self, layer: int, number: int) -> Results:
-        sensor = self._sensor(layer, number)
-        return (sensor.rises if sensor else 0,)
+        return (self._sensor(layer, number).rises,)
 
     def get_changes(self, layer: int, number: int) -> Results:
-        sensor = self._sensor(layer, number)
-        return (sensor.falls if sensor else 0,)
+        return (self._sensor(layer, number).falls,)
 
     def ready_pct(self, layer: int, number: int, kind: int, mode: int, count: int) -> Waiting:
         values = yield from self._when_ready(layer, number, mode, count, SensorPort.percent)
@@ -112,10 +109,8 @@ class Operations:
         return ()
 
     def output_program_stop(self) -> Results:
-        for motor in self.motors.values():
-            motor.run(0.0, 0.0, brake=False)
-            motor.polarity = 1
-        return ()
+        self.output_polarity(0, 0x0F, 1)
+        return self.output_stop(0, 0x0F, brake=0)
 
     def output_polarity(self, layer: int, mask: int, polarity: int) -> Results:
         for motor in self._masked(layer, mask):
@@ -162,18 +157,15 @@ class Operations:
     def _when_ready(
         self, layer: int, number: int, mode: int, count: int, form: Callable[[SensorPort], float]
     ) -> Generator[float, None, tuple[float, ...]]:
-        value = math.nan
-        if sensor := self._sensor(layer, number):
-            give_up = self._chassis.now() + LONGEST_BUSY_WAIT
+        sensor, give_up = self._sensor(layer, number), self._chassis.now() + LONGEST_BUSY_WAIT
+        sensor.select(mode)
+        while self._chassis.now() < (wake := min(sensor.busy_until, give_up)):
+            yield wake
             sensor.select(mode)
-            while self._chassis.now() < (wake := min(sensor.busy_until, give_up)):
-                yield wake
-                sensor.select(mode)
-            value = form(sensor)
-        return (value, *[math.nan] * count)[:count]
+        return (form(sensor), *[math.nan] * count)[:count]
 
-    def _sensor(self, layer: int, number: int) -> SensorPort | None:
-        return self.sensors.get(number + 1) if layer == 0 else None
+    def _sensor(self, layer: int, number: int) -> SensorPort:
+        return self.sensors.get(number + 1 if layer == 0 else 0, self._no_sensor)
 
     def _motor(self, layer: int, index: int) -> MotorPort | None:
         return self.motors["ABCD"[index]] if layer == 0 and 0 <= index < 4 else None

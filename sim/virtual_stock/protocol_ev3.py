@@ -61,15 +61,10 @@ class Serial(serial.SerialBase):
         _open_ports.discard(self)
 
     def read(self, size: int = 1) -> bytes:
-        if self.timeout is not None:
-            return self._connected().read(size, self.timeout)
-        data = b""
-        while len(data) < size:
-            brick = self._connected()
-            if brick.bytes_waiting() == 0 and brick.seconds_to_next_event() == math.inf:
-                raise serial.SerialException("no reply is on its way: this would wait for ever")
-            data += brick.read(size - len(data), 1.0)
-        return data
+        try:
+            return self._connected().read(size, math.inf if self.timeout is None else self.timeout)
+        except RuntimeError as error:
+            raise serial.SerialException(error) from error
 
     def write(self, data: Any) -> int:
         brick = self._connected()

@@ -5,9 +5,9 @@ import socket
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
 from select import select
 from threading import Event, Thread
+from typing import Any
 
 from ...agent.errors import BadInputError
 from .brick import VirtualBrick
@@ -46,8 +46,8 @@ def _listening(brick: VirtualBrick, new_session: Callable[[], Deliver]) -> Itera
                     with server.accept()[0] as client, suppress(OSError):
                         client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
                         client.setblocking(False)
-                        deliver = new_session()
-                        _relay(brick, client.fileno(), client.recv, client.send, deliver, done)
+                        with client.makefile("rwb", buffering=0) as end:
+                            _relay(brick, end, new_session(), done)
 
         with _in_background(brick, serve):
             yield f"127.0.0.1:{server.getsockname()[1]}"
@@ -68,30 +68,22 @@ def on_pty(brick: VirtualBrick) -> Iterator[str]:
 
         def serve(done: Event) -> None:
             with near:
-                receive, send = partial(os.read, ours), partial(os.write, ours)
-                _relay(brick, ours, receive, send, brick.write, done)
+                _relay(brick, near, brick.write, done)
 
         name = os.ttyname(theirs)
         with _in_background(brick, serve):
             yield name
 
 
-def _relay(
-    brick: VirtualBrick,
-    handle: int,
-    receive: Callable[[int], bytes],
-    send: Callable[[bytes], int],
-    deliver: Deliver,
-    done: Event,
-) -> None:
+def _relay(brick: VirtualBrick, end: Any, deliver: Deliver, done: Event) -> None:
+    """`end` is an unbuffered file that does not block. Replies that overflow it are lost."""
     while brick.switched_on and not done.is_set():
-        if select([handle], [], [], min(POLL_SECONDS, brick.seconds_to_next_event()))[0]:
-            if not (data := receive(CHUNK_BYTES)):
+        if select([end], [], [], min(POLL_SECONDS, brick.seconds_to_next_event()))[0]:
+            if not (data := end.read(CHUNK_BYTES)):
                 return
             deliver(data)
         if replies := brick.read(CHUNK_BYTES, timeout=0.0):
-            with suppress(BlockingIOError):  # replies that nobody reads overflow and are lost
-                send(replies)
+            end.write(replies)
 
 
 @contextmanager

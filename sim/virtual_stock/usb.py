@@ -102,7 +102,7 @@ class HidDevice:
             )
             return -1
         if cable.product == PRODUCT:  # the updater runs no direct commands
-            cable.brick.write_report(data[1:])
+            cable.brick.write(data[1:], as_report=True)
         return len(data)
 
     def read(self, max_length: int, timeout_ms: int = 0) -> list[int]:
@@ -112,11 +112,7 @@ class HidDevice:
         if not cable.alive:
             raise OSError("read error")
         brick.forget_replies(keep=MOST_QUEUED_REPORTS)
-        while timeout_ms <= 0 and not brick.bytes_waiting():
-            if (seconds := brick.seconds_to_next_event()) == math.inf:
-                raise RuntimeError("no reply is on its way: this would wait for ever")
-            brick.sleep(seconds)
-        reply = brick.read_report(timeout_ms / 1000)
+        reply = brick.read_report(timeout_ms / 1000 if timeout_ms > 0 else math.inf)
         report = reply.ljust(cable.report_bytes, b"\0")[: cable.report_bytes] if reply else b""
         return list(report[:max_length])
 
