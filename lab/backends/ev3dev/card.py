@@ -36,41 +36,18 @@ done"""
 
 @dataclass
 class CardStretch:
-    """One folder on the card. Its log is downloaded only when it is needed, since that is slow."""
+    """One whole folder on the card. Its log is slow to download, so that waits until needed."""
 
     shell: Shell
     name: str
-    files: dict[str, bytes]
-
-    @cached_property
-    def record(self) -> RunRecord | None:
-        with suppress(*DAMAGE):
-            return record_on_card(self.files, self.name)
-        return None
-
-    @cached_property
-    def saved(self) -> SavedWeights | None:
-        return next(self._weights([WEIGHTS_FILE, PREVIOUS_WEIGHTS_FILE]), None)
-
-    @property
-    def never_started(self) -> bool:
-        """As when Back was pressed during the countdown."""
-        return WEIGHTS_FILE not in self.files
-
-    @property
-    def forgotten(self) -> list[SavedWeights]:
-        names = [name for name in self.files if name.startswith(FORGOTTEN)]
-        return list(self._weights(sorted(names, key=lambda name: (len(name), name))))
-
-    @property
-    def ending(self) -> str:
-        """Why it ended early, if it did."""
-        return self.files.get(ERROR_FILE, b"").decode(errors="replace")
+    record: RunRecord
+    saved: SavedWeights
+    forgotten: list[SavedWeights]
+    ending: str  # why it ended early, if it did
 
     @cached_property
     def rows(self) -> dict[int, str]:
         """By step, up to any damage, such as the zeros that a power cut leaves."""
-        assert self.record
         log = transfer.download(self.shell, f"{self.name}/{LOG_FILE}").get(self.name, {})
         lines = log.get(LOG_FILE, b"").decode(errors="replace").splitlines(True)
         columns, rows = self.record.stretches[-1].columns(), {}
@@ -81,7 +58,6 @@ class CardStretch:
 
     def own_files(self) -> dict[str, str]:
         """The students' files that the record names and the card has whole, as a run keeps them."""
-        assert self.record
         names = {
             name for one in self.record.stretches for name in (one.code, one.task_code) if name
         }
@@ -93,11 +69,6 @@ class CardStretch:
             code = _code(path, folders.get(digest, {}))
             found |= code.files() if code.file_name == name else {}  # else it was cut short
         return found
-
-    def _weights(self, names: list[str]) -> Iterator[SavedWeights]:
-        for name in names:
-            with suppress(*DAMAGE):
-                yield saved_from(dict(json.loads(self.files[name])), name)
 
 
 def _code(path: str, files: dict[str, bytes]) -> Code:
@@ -111,11 +82,28 @@ def _code(path: str, files: dict[str, bytes]) -> Code:
     return Code(stem, files.get(path, b"").decode(errors="replace"), beside)
 
 
-def stretches_on_card(shell: Shell, pattern: str = "*") -> list[CardStretch]:
-    """Oldest first."""
-    folders = transfer.download(shell, f"--exclude={LOG_FILE} -- {pattern}")
-    names = sorted(filter(FOLDER_NAME.fullmatch, folders), key=run_number)
-    return [CardStretch(shell, name, folders[name]) for name in names]
+def stretches_on_card(shell: Shell, pattern: str = "*") -> tuple[list[CardStretch], list[str]]:
+    """The whole ones, oldest first, and the names of the damaged ones."""
+    folders, whole, damaged = transfer.download(shell, f"--exclude={LOG_FILE} -- {pattern}"), [], []
+    for name in sorted(filter(FOLDER_NAME.fullmatch, folders), key=run_number):
+        files = folders[name]
+        try:
+            record = record_on_card(files, name)
+            saved = [*_weights(files, WEIGHTS_FILE), *_weights(files, PREVIOUS_WEIGHTS_FILE)][0]
+        except DAMAGE:
+            if WEIGHTS_FILE in files:  # or else it never started
+                damaged.append(name)
+            continue
+        ending = files.get(ERROR_FILE, b"").decode(errors="replace")
+        whole.append(CardStretch(shell, name, record, saved, [*_weights(files, FORGOTTEN)], ending))
+    return whole, damaged
+
+
+def _weights(files: dict[str, bytes], prefix: str) -> Iterator[SavedWeights]:
+    for name in sorted(files, key=lambda name: (len(name), name)):
+        if name.startswith(prefix) and name.endswith(".json"):
+            with suppress(*DAMAGE):
+                yield saved_from(dict(json.loads(files[name])), name)
 
 
 def migrated_files(shell: Shell) -> dict[str, bytes]:
@@ -123,5 +111,5 @@ def migrated_files(shell: Shell) -> dict[str, bytes]:
     names = " ".join(filter(FOLDER_NAME.fullmatch, shell.run(NOT_MIGRATED)))
     return {
         f"{RUNS}/{part.name}/{MIGRATED_FILE}": to_json({"record": part.record, "saved": part.saved})
-        for part in (stretches_on_card(shell, names) if names else [])
+        for part in (stretches_on_card(shell, names)[0] if names else [])
     }

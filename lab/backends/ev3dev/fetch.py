@@ -25,14 +25,7 @@ from ....robot.run_folder import (
 )
 from ...files import read_json
 from ...progress import say
-from ...runs.folder import (
-    LOCK_FILE,
-    RUNS,
-    add_to_history,
-    known_folders,
-    new_folder,
-    open_run,
-)
+from ...runs.folder import LOCK_FILE, RUNS, add_to_history, known_folders, new_folder, open_run
 from ...runs.log_rows import read_rows, ready_to_append
 from ...runs.migration import saved_from
 from ...runs.record import RunRecord, SavedWeights, Stretch
@@ -54,8 +47,8 @@ class Fetched:
 def catch_up(shell: Shell, run: Run) -> Run:
     """The run, with whatever the brick added to it. The caller holds its lock."""
     before = run.saved.steps
-    for part in stretches_on_card(shell, f"*-{run.record.id}"):
-        if part.record and part.saved and (found := match(part, run)).continues:
+    for part in stretches_on_card(shell, f"*-{run.record.id}")[0]:
+        if (found := match(part, run)).continues:
             run = _extend(found)
     if run.saved.steps > before:
         say(f"The brick had gone on from step {before} to {run.saved.steps}, so that is kept.")
@@ -63,13 +56,9 @@ def catch_up(shell: Shell, run: Run) -> Run:
 
 
 def fetch(shell: Shell) -> Fetched:
-    fetched, at_home = Fetched(), _runs_at_home()
-    for part in stretches_on_card(shell):
-        if part.never_started:
-            continue
-        if not (part.record and part.saved):
-            fetched.damaged.append(part.name)
-            continue
+    parts, damaged = stretches_on_card(shell)
+    fetched, at_home = Fetched(damaged=damaged), _runs_at_home()
+    for part in parts:
         copies = at_home[part.record.id]
         run, is_news = _bring(part, copies.values())
         copies[run.folder] = run
@@ -107,7 +96,6 @@ def _extend(found: Match) -> Run:
 
 def _new_run(part: CardStretch, relative: Match | None) -> Run:
     """It begins with a copy of any steps that it shares with a run at home."""
-    assert part.record
     folder = new_folder(None, part.record.stretches[-1].mode)
     if relative is None:
         return _write(part, folder, part.record.stretches, part.rows.values(), [], -1)
@@ -128,8 +116,6 @@ def _write(
     forgotten_before: Sequence[SavedWeights],
     steps_saved: int,
 ) -> Run:
-    assert part.record
-    assert part.saved
     for name, text in part.own_files().items():
         path = folder / CODE_FOLDER / name
         path.parent.mkdir(parents=True, exist_ok=True)

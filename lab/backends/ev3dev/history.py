@@ -23,8 +23,6 @@ class Match:
 
 
 def match(part: CardStretch, run: Run) -> Match:
-    assert part.record
-    assert part.saved
     home, logged = run.record.stretches, int(run.timeline["step"].max(initial=0))
     stretches = part.record.stretches
     if not home[0].is_same_as(stretches[0]):
@@ -51,7 +49,6 @@ def match(part: CardStretch, run: Run) -> Match:
 
 def _history_by_logs(part: CardStretch, run: Run) -> list[Stretch]:
     """Where the records do not even begin alike, the logs show if the two went the same way."""
-    assert part.record
     own, home = part.record.stretches[-1], run.record.stretches
     log = run.read_log(("time", *run.columns.next_reading))
     places = {int(number): place for place, number in enumerate(log["step"])}
