@@ -48,9 +48,9 @@ class Program:
         """A message, of no kind if none came soon. At the program's end: None, or its error."""
         try:
             line = self._shell.next_line()
-        except LinkLostError as error:
+        except LinkLostError:
             if self._outcome is None:
-                raise LinkLostError(link_lost(self._shell)) from error
+                raise
             line = None
         if line is None:
             self.close()
@@ -79,13 +79,6 @@ class Program:
             if time.monotonic() >= due:
                 self._shell.send("\n")
                 due = time.monotonic() + HEARTBEAT_SECONDS
-
-
-def link_lost(shell: Shell) -> str:
-    return (
-        f"The link to {shell.address.host} dropped or froze. The robot stops by itself. Check the "
-        "cable, the Wi-Fi and the battery. A run can go on with --resume."
-    )
 
 
 def parsed(line: str) -> tuple[str, Any]:

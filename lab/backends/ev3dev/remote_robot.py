@@ -10,7 +10,7 @@ from ....robot.controls import Controls
 from ....robot.ev3dev.device_types import SECONDS_TO_REPLUG
 from ....robot.ev3dev.protocol import SECONDS_TO_GIVE_UP
 from ....robot.interface import Battery, Clock, GlitchError, Robot, RobotError
-from .program import Program, SilenceError, link_lost
+from .program import Program, SilenceError
 from .shell import LinkLostError, Shell
 
 STOPPED = "The program on the brick was stopped, as by `lightseeker stop`. Connect again."
@@ -35,7 +35,7 @@ class RemoteRobot(Robot):
         self._devices, self.tethered, self.logarithmic = facts
 
     def read(self) -> tuple[float, ...]:
-        return self._reading(self._call("read"))
+        return tuple(self._call("read"))
 
     def drive(self, left: float, right: float, seconds: float) -> None:
         self._call("drive", left, right, seconds)
@@ -43,7 +43,7 @@ class RemoteRobot(Robot):
     def drive_and_read(
         self, left: float, right: float, seconds: float, wait: float
     ) -> tuple[float, ...]:
-        return self._reading(self._call("drive_and_read", left, right, seconds, wait, wait=wait))
+        return tuple(self._call("drive_and_read", left, right, seconds, wait, wait=wait))
 
     def stop(self) -> None:
         if not self._ended:  # otherwise the last move's time is up, or soon will be
@@ -53,7 +53,7 @@ class RemoteRobot(Robot):
         return dict(self._devices)
 
     def battery(self) -> Battery | None:
-        facts = self._call("battery")["result"]
+        facts = self._call("battery")
         return Battery(**facts) if facts else None
 
     def bumped(self) -> bool:
@@ -70,11 +70,7 @@ class RemoteRobot(Robot):
                 self._wait_for(lambda *_: False, SECONDS_TO_GIVE_UP)
             self._ended = RobotError("This robot has been closed. Connect again.")
 
-    def _reading(self, reply: dict[str, Any]) -> tuple[float, ...]:
-        self._latest, self.retries = reply, reply["retries"]
-        return tuple(reply["result"])
-
-    def _call(self, method: str, *arguments: float, wait: float = 0.0) -> dict[str, Any]:
+    def _call(self, method: str, *arguments: float, wait: float = 0.0) -> Any:
         if self._ended:
             raise self._ended
         # A call that was interrupted leaves its reply behind, so replies are told by number.
@@ -91,7 +87,9 @@ class RemoteRobot(Robot):
             return self._call(method, *arguments, wait=wait)
         if "error" in reply:
             raise (GlitchError if reply["glitch"] else RobotError)(reply["error"])
-        return reply
+        self._latest |= reply
+        self.retries = reply.get("retries", self.retries)
+        return reply["result"]
 
     def _wait_for(self, is_wanted: Callable[[str, Any], bool], seconds: float) -> Any:
         deadline = time.monotonic() + seconds
@@ -100,7 +98,7 @@ class RemoteRobot(Robot):
                 if is_wanted(kind, content):
                     return content
                 if not kind and time.monotonic() > deadline:
-                    raise LinkLostError(link_lost(self._shell))
+                    raise LinkLostError(self._shell.address)
             raise RobotError(STOPPED)
         except RobotError as error:
             self._ended = error

@@ -32,7 +32,11 @@ FEWER_KEYS = "-oIdentitiesOnly=yes"
 
 
 class LinkLostError(RobotError):
-    """ssh has ended."""
+    def __init__(self, address: Address) -> None:
+        super().__init__(
+            f"The link to {address.host} dropped or froze. The robot stops by itself. Check the "
+            "cable, the Wi-Fi and the battery. A run can go on with --resume."
+        )
 
 
 class Shell:
@@ -91,10 +95,7 @@ class Shell:
             return ""
         if line is None:
             self._output.put(None)
-            raise LinkLostError(
-                f"The link to {self.address.host} dropped or froze. "
-                "Check the cable or the Wi-Fi, and try again."
-            )
+            raise LinkLostError(self.address)
         if line.startswith(self._end_mark):
             self.status = int(line.split()[1])
             return None
