@@ -134,14 +134,10 @@ class Ev3devRobot(Robot):
         right_motor.start()
 
     def stop(self) -> None:
-        failures = []
-        for motor in self._motors:
-            try:
-                motor.stop()
-            except GlitchError as failure:
-                failures.append(failure)
-        if failures:
-            raise failures[0]
+        try:
+            self._motors[0].stop()
+        finally:
+            self._motors[1].stop()
 
     def devices(self) -> "dict[str, str]":
         return {port.port: port.name for port in self._ports}

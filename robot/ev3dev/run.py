@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ...agent import Learner
-    from ...tasks import Step, Task
+    from ...tasks import Step
     from .screen import Screen
 
 
@@ -55,8 +55,10 @@ def carry_out(order: "dict[str, Any]", user: "Link | Screen", tethered: bool) ->
             with _CardWriter(folder, Columns.of(stretch), user) as writer:
                 ControlLoop(robot, learner, stretch, user, [user, writer]).run()
         except Exception as error:
-            _note(folder, error)
-            raise
+            try:
+                _keep(folder, ERROR_FILE, explain(error))
+            finally:
+                raise error  # also if the card is full
 
 
 def _confirm_direction(robot: Ev3devRobot, stretch: "dict[str, Any]", screen: "Screen") -> None:
@@ -82,40 +84,25 @@ def _rehearse(stretch: "dict[str, Any]", sensors: int, on_laptop: "list[float]")
 
 
 def _bound_class(stretch: "dict[str, Any]") -> "type[Learner]":
-    return _learner_class(stretch).for_task(_task_class(stretch))
-
-
-def _learner_class(stretch: "dict[str, Any]") -> "type[Learner]":
-    if not stretch["code"]:
-        return learner_class(stretch["settings"]["learner"].lower())
-    from ...agent.own.files import OwnFile
-    from ...agent.own.learner import load_learner
-
-    kind = load_learner(OwnFile(own_file(stretch["code"])))  # type: Any
+    settings, code, task_code = stretch["settings"], stretch["code"], stretch["task_code"]
+    if code or task_code:  # slow to load
+        from ...agent.own.files import OwnFile
+        from ...agent.own.learner import load_learner
+        from ...agent.own.task import load_task
+    if code:
+        kind = load_learner(OwnFile(own_file(code)))  # type: Any
+    else:
+        kind = learner_class(settings["learner"].lower())
     if isinstance(kind.ACTIONS, dict):  # Python 3.5 forgets the order in which it was written
         actions = OrderedDict((name, tuple(wheels)) for name, wheels in stretch["actions"])
         kind.ACTIONS = kind.THEIRS.ACTIONS = actions
-    return kind  # type: ignore[no-any-return]
-
-
-def _task_class(stretch: "dict[str, Any]") -> "type[Task]":
-    if not stretch["task_code"]:
-        return task_class(stretch["settings"]["task"].lower())
-    from ...agent.own.files import OwnFile
-    from ...agent.own.task import load_task
-
-    return load_task(OwnFile(own_file(stretch["task_code"])))
+    name = settings["task"].lower()
+    task = load_task(OwnFile(own_file(task_code))) if task_code else task_class(name)
+    return kind.for_task(task)  # type: ignore[no-any-return]
 
 
 def _keep(folder: str, name: str, text: str) -> None:
     write_atomically(os.path.join(folder, name), text.encode("utf-8", "replace"))
-
-
-def _note(folder: str, error: Exception) -> None:
-    try:
-        _keep(folder, ERROR_FILE, explain(error))
-    except StorageError:  # the first error is the one to show
-        return
 
 
 class _CardWriter(RunWriter):
