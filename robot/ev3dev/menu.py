@@ -4,7 +4,7 @@ import json
 import os
 
 from ...agent.errors import LightseekerError
-from ..run_folder import PREVIOUS_WEIGHTS_FILE, SETTINGS_FILE, WEIGHTS_FILE, run_number
+from ..run_folder import FORMAT, PREVIOUS_WEIGHTS_FILE, SETTINGS_FILE, WEIGHTS_FILE, run_number
 from .layout import MIGRATED_FILE, RUNS
 
 TYPE_CHECKING = False
@@ -20,7 +20,7 @@ def menu_order(mode: str) -> "dict[str, Any]":
         migrated = _read(name, MIGRATED_FILE)
         record = migrated.get("record", _read(name, SETTINGS_FILE))
         saved = migrated.get("saved", _read(name, WEIGHTS_FILE, PREVIOUS_WEIGHTS_FILE))
-        if not record or (mode == "seek" and not saved):
+        if record.get("format") != FORMAT or (mode == "seek" and not saved):
             continue  # cut short by a power cut: an older run will do
         stretch = record["stretches"][-1]
         if stretch["mode"] in ("learn", mode):

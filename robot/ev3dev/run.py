@@ -12,7 +12,6 @@ from ..record import Columns
 from ..run_folder import (
     SETTINGS_FILE,
     RunWriter,
-    StorageError,
     new_run_folder,
     restore,
     write_atomically,

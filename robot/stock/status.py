@@ -1,9 +1,9 @@
 """What the brick reports with every step, and the checks that it can be used."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import islice
 from math import isnan
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..config.wiring import Wiring
 from ..interface import AA_CELLS, RECHARGEABLE_PACK, Battery
