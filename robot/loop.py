@@ -58,9 +58,16 @@ class ControlLoop:
         self._failing_since = self._waited = 0.0
         self._origin = self._clock.now() - stretch["first_time"]
         seed, warn = settings["seed"] + stretch["first_step"], self._report.warn_once
-        setup = Setup(settings["drive"], seed, robot.tethered, robot.wheel_degrees, warn)
-        setup.logarithmic = robot.logarithmic  # type: ignore[attr-defined]
-        self._task.begin(setup)
+        self._task.begin(
+            Setup(
+                settings["drive"],
+                seed,
+                robot.tethered,
+                robot.wheel_degrees,
+                warn,
+                robot.logarithmic,
+            )
+        )
         self.start_over()
 
     @property

@@ -35,9 +35,10 @@ class Setup:
         tethered: bool,
         wheel_degrees: "Callable[[], Sequence[float] | None]",
         warn: "Callable[[str], None]",
+        logarithmic: bool = True,
     ) -> None:
         self.drive, self.seed, self.tethered = drive, seed, tethered
-        self.wheel_degrees, self.warn = wheel_degrees, warn
+        self.wheel_degrees, self.warn, self.logarithmic = wheel_degrees, warn, logarithmic
 
 
 class Task:
@@ -60,7 +61,7 @@ class Task:
     INPUT_HELP = {"bias": "always 1"}  # type: ClassVar[dict[str, str]]
     REWARD_HELP = ""
     DOING = {
-        "back off": "Backing off, to start somewhere new",
+        "back off": "Backing off, for another trip",
         "turn away": "Turning away, to start somewhere new",
     }  # type: ClassVar[dict[str, str]]
     EVENTS = {"done": "ended a trip"}  # type: ClassVar[dict[str, str]]

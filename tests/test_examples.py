@@ -11,10 +11,12 @@ SAYS = {
     "virtual_brick.py": "With a lost reply: no reply",
 }
 LEARNER = "my_learner.py"
+# tests/agent tries these.
+TASKS = {"keep_your_distance.py", "hide_in_the_shade.py"}
 
 
 def test_every_example_is_tested():
-    assert {path.name for path in EXAMPLES.glob("*.py")} == {*SAYS, LEARNER}
+    assert {path.name for path in EXAMPLES.glob("*.py")} - TASKS == {*SAYS, LEARNER}
 
 
 @pytest.mark.parametrize("name", SAYS)

@@ -65,7 +65,7 @@ class RobotEnv(TripEnv):
         self._action = self.robot_spec.checked_action(action)
         self._follow_the_task()
         step = self._advance()
-        # A move of the task's within a trip, such as a glance, is part of this step.
+        # A move of the task's within a trip, such as unwinding the cable, is part of this step.
         while self._loop.is_scripted and not step.event:
             step = self._advance()
         cut_short = step.event != "arrived" and bool(step.event or self._loop.between_trips)
