@@ -81,7 +81,7 @@ class Cohort:
 
 
 class _CrowdAsWorld(Crowd):
-    """What `Chassis` needs of a world. Readings are kept, so placing a few robots is cheap."""
+    """What `Chassis` needs of a world. It keeps the readings of the moment."""
 
     def __init__(self, cohort: Cohort, stream: int, copies: int) -> None:
         self.latest: Any = ()
@@ -136,7 +136,8 @@ class RobotBatch:
         self._chassis.swap_motor_cables()
 
     def place_anew(self, which: Mask) -> None:
-        self.crowd.latest = self.crowd.place_anew(which, self.crowd.latest)
+        self.crowd.place_anew(which)
+        self.crowd.latest = ()
         self.readings = self._read()
 
     def turn_to(self, headings: Floats) -> None:
