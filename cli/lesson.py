@@ -60,9 +60,8 @@ def run(args: Namespace) -> Output:
     used = options.model_dump(mode="json")
     data = {"lesson": args.lesson, "options": used, "result": outcome.result, **outcome.data}
     write_json(str(folder / RESULT_FILE), data)
-    outcome.write_page(folder / REPORT_FILE)
-    parts = [part if isinstance(part, str) else aligned(part) for part in outcome.printed]
-    text = "\n\n".join([*parts, outcome.result, f"Report: {folder / REPORT_FILE}"])
+    tables = map(aligned, outcome.write_page(folder / REPORT_FILE))
+    text = "\n\n".join([*tables, outcome.result, f"Report: {folder / REPORT_FILE}"])
     return Output(data | {"run": folder}, text, int("error" in data))
 
 

@@ -37,7 +37,6 @@ class Outcome:
     data: dict[str, Any]  # plain JSON values, for --json; with "error" if the lesson failed
     result: str  # in a sentence or two, which open the page
     task: str  # what the learners had to do, with the terms explained
-    printed: Sequence[str | Table]  # paragraphs and tables, for the terminal
     sections: Callable[[], Sequence[Section]]  # drawn only when a page is wanted
 
     @property
@@ -50,8 +49,11 @@ class Outcome:
     def _repr_html_(self) -> str:
         return inline_html(*self._page())
 
-    def write_page(self, path: Path) -> None:
-        write_page(path, *self._page())
+    def write_page(self, path: Path) -> list[Table]:
+        """Return the page's tables of results."""
+        title, lead, sections = self._page()
+        write_page(path, title, lead, sections)
+        return [section.table for section in sections[:-1] if section.table]
 
     def _page(self) -> tuple[str, str, list[Section]]:
         rows = [("option", "value", "meaning")]

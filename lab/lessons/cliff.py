@@ -71,12 +71,9 @@ def run(options: Options) -> Outcome:
     walkers = {"Q-learning": learn(q_learning, options), "SARSA": learn(sarsa, options)}
     data = {name: walker.data() for name, walker in walkers.items()}
     table = [["learner", "greedy path", "reward per episode in the second half"]]
-    printed = []
     for name, walker in walkers.items():
         length = f"{walker.length()} steps" if walker.length() else "never arrives"
         table.append([name, length, f"{data[name]['late_reward']:.1f}"])
-        values = " ".join(f"{round(value, 1):zg}" for value in data[name]["path_values"])
-        printed.append(f"{name}\n{_drawing(walker)}\nValues along the path: {values}")
     first, second = map(_path_in_words, walkers.values())
     result = f"Q-learning {first}, and SARSA {second}. "
     if all(walker.length() for walker in walkers.values()):
@@ -86,7 +83,7 @@ def run(options: Options) -> Outcome:
         result += "Try more --episodes, with --gamma near 1 and a small --epsilon."
     both = data["Q-learning"] | {"sarsa": data["SARSA"]}
     sections = partial(_sections, walkers, table, options.epsilon)
-    return Outcome(options, both, result, TASK, [*printed, table], sections)
+    return Outcome(options, both, result, TASK, sections)
 
 
 def _path_in_words(walker: Walker) -> str:
@@ -107,14 +104,6 @@ def _explanation(name: str, walker: Walker, epsilon: float) -> str:
     if walker.length() == ALONG_THE_EDGE:
         return "Its values count its own random steps, but too few went over the edge to move it."
     return "Its values count its own random steps, which make the edge dangerous."
-
-
-def _drawing(walker: Walker) -> str:
-    cells, policy = list(GRID.cells), greedy_policy(walker.table)
-    for state in walker.path[:-1]:
-        cells[state] = "^>v<"[policy[state]]
-    rows = (cells[first : first + GRID.width] for first in range(0, len(cells), GRID.width))
-    return "\n".join("  " + " ".join(row) for row in rows)
 
 
 def _sections(walkers: dict[str, Walker], table: list[list[str]], epsilon: float) -> list[Section]:

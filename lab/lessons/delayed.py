@@ -86,7 +86,7 @@ def run(options: Options) -> Outcome:
     def sections() -> list[Section]:
         return [_learning(data, scores, cohort.trial_steps()), _two_states(cases, ends)]
 
-    return Outcome(options, data, result, task, [scores, ends], sections)
+    return Outcome(options, data, result, task, sections)
 
 
 def _train(cohort: Cohort, learners: Sequence[ArrivalLearner], moves: int, options: Options) -> Any:

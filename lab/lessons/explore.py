@@ -84,7 +84,7 @@ def run(options: Options) -> Outcome:
         ]
 
     task = TASK.format(*found.rules())
-    return Outcome(options, {"explorers": ways}, _result(ways), task, [table], sections)
+    return Outcome(options, {"explorers": ways}, _result(ways), task, sections)
 
 
 def _learned_by(scores: list[Result]) -> int | None:

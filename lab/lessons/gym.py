@@ -97,7 +97,7 @@ def run(options: Options) -> Outcome:
     data = first | {"sarsa": second, "best_return": scores.best, "exact": scores.best is not None}
     task = "\n".join([about, *_shortfalls(scores)])
     sections = partial(_sections, runs, scores, rows)
-    return Outcome(options, data, _result(scores), task, [task, rows], sections)
+    return Outcome(options, data, _result(scores), task, sections)
 
 
 def _argument(text: str) -> tuple[str, Any]:

@@ -100,18 +100,17 @@ def run(options: Options) -> Outcome:
             results.append({"explorer": explorer, "reward": reward, **figures})
             when = f"step {first:.0f}" if first else "not in every run" if arrivals else "never"
             rows.append([explorer, reward, when, f"{arrivals:.0f}", f"{share:.1%} of the best"])
-    about = (
+    task = (
         f"The shortest way through this {grid.height} by {grid.width} maze takes "
         f"{counted(grid.shortest or 0, 'step')}. Six Q-learners each had {counted(count, 'run')} "
-        f"of {steps:,} steps. Value iteration gives the start {best_value:.4g}."
+        f"of {steps:,} steps. Value iteration gives the start {best_value:.4g}.\n{TERMS}"
     )
     data = {"best_value": best_value, "shortest": grid.shortest, "steps": steps, "runs": count}
-    whole = data | {"learners": results}
 
     def sections() -> list[Section]:
         return [_learning(runs, steps, rows), *_maps(grid, sparse, best, runs)]
 
-    return Outcome(options, whole, _result(results), f"{about}\n{TERMS}", [about, rows], sections)
+    return Outcome(options, data | {"learners": results}, _result(results), task, sections)
 
 
 def _enough_steps(grid: Grid, slip: float) -> int:

@@ -69,7 +69,7 @@ def run(options: Options) -> Outcome:
     }
     data |= {"error": verdict} if diverged else {}
     sections = partial(_sections, x, y, best, history, errors, table)
-    return Outcome(options, data, verdict, TASK, [table], sections)
+    return Outcome(options, data, verdict, TASK, sections)
 
 
 def _learn(x: Array, y: Array, options: Options) -> tuple[Array, Array, bool]:

@@ -103,9 +103,8 @@ def run(options: Options) -> Outcome:
         "never_loses": not stages[FINAL].lost_lines,
         "stages": [{"player": name, **asdict(strength)} for name, strength in stages.items()],
     }
-    heading = "Against the imperfect player, as X and as O, and against every possible opponent:"
     sections = partial(_sections, trained, stages, table)
-    return Outcome(options, data, verdict, TASK, [heading, table], sections)
+    return Outcome(options, data, verdict, TASK, sections)
 
 
 def _sections(
