@@ -61,7 +61,7 @@ def plain_loop(seed):
 
 
 def our_cliff(seed):
-    return cliff.learn(q_learning, cliff.Options(seed=seed)).data()["steps"]
+    return sum(one.steps for one in cliff.Walker(q_learning, cliff.Options(seed=seed)).episodes)
 
 
 def cliff_speed(repeats=10):

@@ -12,7 +12,7 @@ from lightseeker.lab.lessons.algorithms.q_learning import q_learning
 from lightseeker.lab.lessons.algorithms.sarsa import sarsa
 from lightseeker.lab.lessons.algorithms.table import Plan, new_table, train
 from lightseeker.lab.lessons.algorithms.value_iteration import Move, Rules, value_iteration
-from lightseeker.lab.lessons.worlds.cliff import GRID, cliff_rules
+from lightseeker.lab.lessons.cliff import GRID, cliff_rules
 from lightseeker.lab.lessons.worlds.grid import GridWorld
 
 
