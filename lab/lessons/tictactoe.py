@@ -1,15 +1,15 @@
 """Lesson `tictactoe`: imitate, improve by self-play, learn values, then search with both."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from functools import partial
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...agent.advanced.network import Floats, Network
-from ..report.page import Section
+from ..report.page import COLOURS, Section, new_chart
 from .algorithms import alphago
 from .algorithms.game import play
 from .algorithms.search import random_playout, search
@@ -18,6 +18,7 @@ from .worlds import tictactoe
 from .worlds.referee import Player, Strength, measure, on_boards
 
 FINAL, ALONE = "4. search with both", "search alone"
+TRAP, CORNERS, EDGES = "X...O...X", [0, 2, 6, 8], [1, 3, 5, 7]
 IMITATION_STEPS = 300
 VALUE_GAMES = 30_000
 TASK = (
@@ -110,29 +111,49 @@ def run(options: Options) -> Outcome:
 def _sections(
     trained: Trained, stages: dict[str, Strength], table: list[list[str]]
 ) -> list[Section]:
-    from . import tictactoe_figures as figures  # matplotlib is slow to load
-
-    falls = {name: figures.trap_chance(chances) for name, chances in trained.chances.items()}
     sections = [
         Section(
             "Strength after each stage",
-            "Every game that an opponent can play was followed, so these figures are exact. "
-            "Stages 1 to 3 each use one network and no search.",
-            figures.strengths(stages),
+            "Against the imperfect player, as X and as O. Every game that an opponent can play was "
+            "followed, so the figures are exact. Stages 1 to 3 each use one network and no search.",
+            _strengths(stages),
             table,
         ),
         Section(
             "A trap, and what the networks make of it",
-            "O is to move. A corner loses to a double threat, and an edge holds the draw. Three "
-            "boards give the chance of each move. The last gives the result that the value network "
-            "expects for O, from -1 (a loss) to 1 (a win).\n"
-            f"The policy falls for the trap {falls['after imitation']:.0%} of the time after "
-            f"imitation, and {falls['after self-play']:.0%} after self-play.",
-            figures.opinions(trained.chances, trained.values),
+            "O is to move. A corner loses to a double threat, and an edge holds the draw. The "
+            "value network gives the result that it expects for O, from -1 (a loss) to 1 (a win).",
+            table=_opinions(trained),
+            code=_side_by_side([TRAP]),
         ),
     ]
     for name in (FINAL, ALONE):
         if lost := stages[name].shortest_loss:
-            text = f"It plays {tictactoe.mover(lost[-1])}. The latest move is shaded."
-            sections.append(Section(f"A game lost by {name}", text, figures.one_game(lost)))
+            text = f"It plays {tictactoe.mover(lost[-1])}."
+            sections.append(Section(f"A game lost by {name}", text, code=_side_by_side(lost[1:])))
     return sections
+
+
+def _strengths(stages: dict[str, Strength]) -> Any:
+    axes, left = new_chart("games against the imperfect player (%)", ""), np.zeros(len(stages))
+    for result, colour in ("wins", COLOURS[0]), ("draws", "#d8dde5"), ("losses", COLOURS[4]):
+        widths = [100 * getattr(strength, result) for strength in stages.values()]
+        axes.barh(list(stages), widths, left=left, color=colour, label=result)
+        left = left + widths
+    axes.set(xlim=(0, 100), yticks=range(len(stages)), ylim=(len(stages) - 0.5, -0.5))
+    axes.figure.subplots_adjust(left=0.35)
+    return axes.figure
+
+
+def _opinions(trained: Trained) -> list[list[str]]:
+    trap = tictactoe.position_numbers()[tictactoe.turned(TRAP)[0]]
+    rows = [["player", "a corner", "an edge"]]
+    for name, chances in trained.chances.items():
+        rows.append([name, *(f"{chances[trap, cells].sum():.0%}" for cells in (CORNERS, EDGES))])
+    after = tictactoe.game().after[trap]
+    values = (-trained.values[after[cells].max()] for cells in (CORNERS, EDGES))
+    return [*rows, ["value network", *(f"{value:z.2f}" for value in values)]]
+
+
+def _side_by_side(boards: Sequence[str]) -> str:
+    return "\n".join("  ".join(board[row : row + 3] for board in boards) for row in (0, 3, 6))
