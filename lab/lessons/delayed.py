@@ -77,7 +77,7 @@ def run(options: Options) -> Outcome:
     scores.append(["hand-written", "", *_means(measure.reference), ""])
     data["curve_steps"] = np.cumsum([options.hold * len(part) for part in parts]).tolist()
 
-    cases = _small_cases(options.case_gamma)
+    cases = divergence.cases(options.case_gamma)
     data["two_states"] = {name: history[-1] for name, history in cases.items()}
     ends = [["two states, true value 0", "Q(B) at first", f"after {divergence.UPDATES} updates"]]
     ends += [[name, f"{values[0]:g}", f"{values[-1]:,.2f}"] for name, values in cases.items()]
@@ -121,17 +121,6 @@ def _result(data: dict[str, Any], seeds: int, steps: int) -> str:
 
 def _means(trials: Figures) -> list[str]:
     return [f"{trials['arrivals'].mean() / TRIALS:.0%}", f"{trials['mean_steps'].mean():.0f}"]
-
-
-def _small_cases(gamma: float) -> dict[str, list[float]]:
-    """The case that can diverge, then the same with each of its three causes removed."""
-    shared, table = divergence.SHARED_WEIGHT, divergence.TABLE
-    return {
-        "one weight, updated evenly": divergence.values_of_b(shared, gamma, evenly=True),
-        "a table instead": divergence.values_of_b(table, gamma, evenly=True),
-        "updated as visited instead": divergence.values_of_b(shared, gamma, evenly=False),
-        "gamma 0 instead": divergence.values_of_b(shared, 0.0, evenly=True),
-    }
 
 
 def _learning(data: dict[str, Any], scores: Table, limit: int) -> Section:

@@ -43,11 +43,8 @@ def run(options: Options) -> Outcome:
     settled = bool(errors[-1] - least_error <= SETTLED**2 * errors[0])
 
     table = [["line", "slope", "bias", "error"]]
-    for name, line, error in [
-        ("neuron", history[-1], errors[-1]),
-        ("least squares", best, least_error),
-    ]:
-        table.append([name, *(f"{number:.4g}" for number in (*line, error))])
+    lines = {"neuron": (*history[-1], errors[-1]), "least squares": (*best, least_error)}
+    table += [[name, *(f"{number:.4g}" for number in line)] for name, line in lines.items()]
     updates = len(history) - 1
     if diverged:
         verdict = (

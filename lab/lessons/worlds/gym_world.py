@@ -1,6 +1,7 @@
 """A discrete Gymnasium environment, as a world of numbered states and actions."""
 
 import os
+import random
 import sys
 import warnings
 from collections.abc import Hashable, Iterator
@@ -10,16 +11,17 @@ from importlib import import_module, invalidate_caches
 from itertools import product
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import gymnasium
 import numpy as np
 
 from ....agent.errors import BadInputError
+from ....agent.own.chance import global_chance
 from ....agent.own.code import describe
 from ...files import user_path
 from ..algorithms.value_iteration import Move, Rules
 from .gym_spaces import join, ranges, size, split
-from .seeding import seeded
 
 MOST_VALUES = 1_000_000
 LARGEST_REWARD = 1e100  # sums of larger ones could overflow
@@ -65,6 +67,23 @@ def open_world(env_id: str, seed: int, arguments: dict[str, Any]) -> Iterator["G
         world = GymWorld(env, name, seed, folder)
         yield world
         world.call("close")
+
+
+@contextmanager
+def seeded(seed: int) -> Iterator[None]:
+    """A generator with no seed, as from `default_rng()`, gets one that follows from ours."""
+    seeds, usual = random.Random(f"environment {seed}"), random.Random.seed
+
+    def seed_generator(generator: Any, a: Any = None, version: int = 2) -> None:
+        usual(generator, seeds.getrandbits(64) if a is None else a, version)
+
+    with (
+        global_chance(seeds.getrandbits(32)),
+        patch.object(random.Random, "seed", seed_generator),
+        patch.object(random, "seed", seed_generator.__get__(random.random.__self__)),  # type: ignore[attr-defined]
+        patch.object(np.random.bit_generator, "randbits", seeds.getrandbits),
+    ):
+        yield
 
 
 class GymWorld:
