@@ -117,4 +117,11 @@ def _sections(walkers: dict[str, Walker], epsilon: float) -> list[Section]:
         sections.append(section(f"After {name}", text, np.array(walker.table), walker.path))
     curves = reward_curves({name: walker.episodes for name, walker in walkers.items()}, BEST_REWARD)
     text = "What the walkers earned while they learned, falls included."
-    return [*sections, Section("Reward per episode", text, curves, table)]
+    values = [["learner", "values along the greedy path"]]
+    for name, walker in walkers.items():
+        values.append([name, " ".join(f"{round(x, 1):zg}" for x in walker.data()["path_values"])])
+    return [
+        *sections,
+        Section("Reward per episode", text, curves, table),
+        Section("Values", table=values),
+    ]

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...agent.own.chance import global_chance
 from ..evaluation import measure_of
 from ..evaluation.measure import Figures
 from ..evaluation.trials import Arrivals
+from ..learners import global_chance
 from .cases import Case
 from .definition import Sweep
 from .training import LoopTraining, Totals, Training

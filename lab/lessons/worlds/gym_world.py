@@ -17,9 +17,9 @@ import gymnasium
 import numpy as np
 
 from ....agent.errors import BadInputError
-from ....agent.own.chance import global_chance
 from ....agent.own.code import describe
 from ...files import user_path
+from ...learners import global_chance
 from ..algorithms.value_iteration import Move, Rules
 from .gym_spaces import join, ranges, size, split
 

@@ -123,8 +123,8 @@ def test_q_learning_takes_the_edge_and_sarsa_earns_more_by_avoiding_it(seed):
     assert data["sarsa"]["late_reward"] > data["late_reward"]
 
 
-def test_the_cliff_command_prints_the_table_of_its_page(cli):
-    assert "Q-learning  13 steps" in cli("lesson", "cliff").out
+def test_the_cliff_command_prints_the_values(cli):
+    assert "-12 -11 -10 -9 -8 -7 -6 -5 -4 -3 -2 -1 0\n" in cli("lesson", "cliff").out
 
 
 def test_a_path_that_goes_in_circles_is_said_to(cli):
