@@ -3,9 +3,10 @@
 from copy import copy
 
 from ..setting import Setting
-from ..task import CHOOSE, Task
+from ..task import Task
+from .advice import Adviser
 from .habituation import HabituatingEye
-from .hands_free import UNSURE, HandsFree
+from .judge import Judge
 from .reward import reward_between
 
 TYPE_CHECKING = False
@@ -45,36 +46,42 @@ class Lamp(Task):
         "It is rewarded for more light in front and more light in all, and for a steady view "
         "while the light is ahead."
     )
-    DOING = dict(Task.DOING, **{"check distance": "Glancing about, to judge the distance"})
     EVENTS = {"arrived": "reached the lamp", "stuck": "was stuck"}
 
     new_eye = HabituatingEye
-    _eye = _judge = None  # type: Any
+    _eye = _judge = _adviser = None  # type: Any
+    _sensors, _forward = 0, 0.0
 
     def trip(self) -> "Moves[str]":
         if self._judge.at_lamp:  # a person has driven it there
             return "arrived"
-        while not self.moves.is_wound_up():
-            step = yield CHOOSE
-            event = self._judge.judge(step)
-            if event == UNSURE:
-                for move in self._judge.glance():
-                    step = yield move
-                event = self._judge.judge_glance()
-            if event:
-                step.event = event
-                return str(event)
-        return ""
+        return (yield from super().trip())
+
+    def judge(self, step: "Step") -> str:
+        verdict = self._judge.verdict(step, self._forward)  # type: str
+        if self._adviser and step.phase != "manual":
+            self._adviser.add(step)
+            if verdict == "chasing":
+                self.setup.warn(self._adviser.advice())
+            if verdict in ("chasing", "arrived"):
+                self._adviser = None
+        return "" if verdict == "chasing" else verdict
 
     def way_out(self, event: str) -> "Moves[None]":
-        yield from self._judge.way_out(event)
+        """Stuck in the brightest light, it may be at the lamp, and needs a longer approach."""
+        far = event == "arrived" or self._judge.in_brightest_light()
+        for wheels in self.moves.backing(far) if event else ():
+            yield "back off", wheels
+        for wheels in self.moves.turning(unwinding=not event):
+            yield "turn away", wheels
+        self._judge.at_lamp = False
 
     def begin(self, setup: "Setup") -> None:
         super().begin(setup)
-        self._judge = HandsFree(setup, self.odometer, self.moves)
+        self._judge, self._adviser = Judge(setup), Adviser()
 
     def follow(self, step: "Step") -> None:
-        self._judge.follow(step)
+        self._forward = self.odometer.add(step.wheels, step.seconds)
 
     def restart(self) -> None:
         if self._judge:
@@ -82,8 +89,6 @@ class Lamp(Task):
         earlier, self._eye = self._eye, self.new_eye()
         if earlier and self._sensors > 1:  # one sensor would wait too long for as bright a light
             self._eye.remember_room(earlier)
-
-    _sensors = 0
 
     def look(self, reading: "Reading") -> "Reading":
         self._eye, self._sensors = self._eye or self.new_eye(), len(reading)

@@ -1,0 +1,45 @@
+"""What to tell the person when the robot finds no lamp: what it sees, and what to try."""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..step import Step
+
+# With fewer counts between the darkest and the brightest view, there is nothing to steer by.
+LEAST_CONTRAST = 7
+
+BLIND = (
+    "The robot sees no lamp: its readings stay between {:.0f} and {:.0f}, whichever way it turns. "
+    "Switch the lamp on, stand it about 1 m away, and check that the sensors look ahead."
+)
+SPINNING = (
+    "The light changes more when the robot should drive straight than when it should spin. "
+    "Check whether one motor is mounted backwards: `lightseeker calibrate` tests that."
+)
+CHASING = (
+    "The robot sees light from {:.0f} to {:.0f}, but none that grows like a lamp's as it drives. "
+    "Is the lamp off, too high, or outshone by a window? Stand it on the floor, at most 15 cm "
+    "above the sensors, and draw the curtains. If the robot backs away when it should drive "
+    "forward, its motors are mounted backwards: `lightseeker calibrate` tests that."
+)
+
+
+class Adviser:
+    def __init__(self) -> None:
+        self._darkest, self._brightest = 100.0, 0.0
+        # For straight moves and for spins: how many there were, and how much the light changed.
+        self._steps, self._changes = [0, 0], [0.0, 0.0]
+
+    def add(self, step: "Step") -> None:
+        light = step.raw[0]
+        self._darkest, self._brightest = min(self._darkest, light), max(self._brightest, light)
+        left, right = step.wheels
+        if abs(left) == abs(right):
+            self._steps[left != right] += 1
+            self._changes[left != right] += abs(step.next_reading[0] - step.reading[0])
+
+    def advice(self) -> str:
+        if self._brightest - self._darkest < LEAST_CONTRAST:
+            return BLIND.format(self._darkest, self._brightest)
+        if self._changes[0] * self._steps[1] > self._changes[1] * self._steps[0]:
+            return SPINNING
+        return CHASING.format(self._darkest, self._brightest)
