@@ -1,188 +1,130 @@
-"""Two minutes hands-free from nothing: arrivals, touches, reversed motors and the cable.
-
-python benchmarks/hands_free.py [--seeds 200] [--first-seed 1000] [lamps|others|motors]
-"""
+"""What a class sees in the first minute of a plain `learn`, judged by the true positions."""
 
 import argparse
 import math
-from dataclasses import dataclass, field
-from itertools import product
 from statistics import median
 
 from common import ROOMS, percent, print_table
 from joblib import Parallel, delayed
 
-from lightseeker.agent import Learner, make_learner
-from lightseeker.lab.evaluation import Cohort, evaluate_many
+from lightseeker.agent import make_learner
 from lightseeker.lab.runs.plan import new_plan
 from lightseeker.lab.runs.record import Stretch
 from lightseeker.lab.settings import Settings
 from lightseeker.robot.config.wiring import Wiring
 from lightseeker.robot.controls import Controls
 from lightseeker.robot.loop import ControlLoop
-from lightseeker.robot.record import REVERSALS
 from lightseeker.robot.watcher import Watcher
 from lightseeker.sim.chassis import Chassis
 from lightseeker.sim.named_rooms import named_room
 from lightseeker.sim.robot import SimRobot
 from lightseeker.sim.world import World
 
-SECONDS = 120
-NEAR = 0.45
-PORTS = {1: (2,), 2: (1, 3), 3: (1, 2, 3)}
-LUMENS = (200, 400, 806, 1500)
+TRUE_WITHIN = 0.5
+HEADER = ["", "first arrival", "arrivals", "three or more", "never touches", "no push over 1 s"]
+HEADER += ["over 3 s", "claims true", "at", "warned in 20 s", "in 60 s"]
 
 
-@dataclass
-class Outcome(Watcher):
-    world: World
-    first_heading: float
-    claims: list[float] = field(default_factory=list)
-    reversals: list[int] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
-    touches: int = 0
-    revolutions: float = 0.0
-    saved: dict = field(default_factory=dict)
-    learner: Learner | None = None
+class Minute(Watcher):
+    def __init__(self, world):
+        self.world = world
+        self.claims, self.arrivals = [], []
+        self.longest_push = self._free_at = self._time = 0.0
+        self.warned_at, self.warning = math.inf, ""
 
     def on_step(self, step):
-        world = self.world
-        self.touches += world.touching_lamp
-        self.revolutions = max(self.revolutions, abs(world.heading - self.first_heading) / math.tau)
+        self._time = step.time
+        if not self.world.touching_lamp:
+            self._free_at = step.time
+        self.longest_push = max(self.longest_push, round(step.time - self._free_at, 2))
         if step.event == "arrived":
-            self.claims.append(world.lamp_distance())
-        elif step.event in REVERSALS:
-            self.reversals.append(step.number)
+            self.claims.append(self.world.lamp_distance())
+            if self.claims[-1] <= TRUE_WITHIN:
+                self.arrivals.append(step.time)
 
     def on_warning(self, message):
-        self.warnings.append(message)
-
-    def on_save(self, saved):
-        self.saved = saved
+        self.warned_at, self.warning = min(self.warned_at, self._time), message
 
 
-def run(seed, room="curtained", changes=None, sensors=3, tethered=False, learner=None, **settings):
-    wiring = Wiring(sensors=PORTS[sensors])
-    chosen = Settings().changed({"seed": seed, "wiring": wiring.model_dump(), **settings})
-    if "steps" not in settings:
-        chosen = chosen.changed({"steps": round(SECONDS / chosen.drive.step_seconds)})
-    world = World(named_room(room, seed, changes), seed)
-    robot = SimRobot(Chassis(world, wiring), wiring)
-    robot.tethered = tethered
-    learner = make_learner(learner or "default", seed=seed, sensors=sensors)
-    stretch = new_plan(Stretch(mode="learn", settings=chosen), learner, "default").stretch.plain()
-    outcome = Outcome(world, world.heading)
-    loop = ControlLoop(robot, learner, stretch, Controls(), [outcome])
-    loop.run()
-    outcome.learner = loop.learner
-    return outcome
+def drive(robot, watcher, settings, learner=None):
+    sensors = len(settings.wiring.sensors)
+    learner = learner or make_learner(settings.learner, seed=settings.seed, sensors=sensors)
+    stretch = new_plan(Stretch(mode="learn", settings=settings), learner, "default").stretch
+    ControlLoop(robot, learner, stretch.plain(), Controls(), [watcher]).run()
+    return learner
 
 
-def runs(seeds, lamps=False, changes=None, **options):
-    def one(seed):
-        lamp = {"lumens": LUMENS[seed % len(LUMENS)]} if lamps else {}
-        return run(seed, changes=lamp | (changes or {}), **options)
-
-    return [one(seed) for seed in seeds]
+def settings_for(seed, sensors=3, seconds=60, **changes):
+    settings = Settings(seed=seed, wiring=Wiring.usual(sensors)).changed(changes)
+    return settings.changed({"steps": round(seconds / settings.drive.step_seconds)})
 
 
-def share(outcomes, test):
-    return percent(sum(map(test, outcomes)) / len(outcomes))
+def simulated(seed, wiring, room="curtained", keys=None):
+    world = World(named_room(room, seed, keys), seed)
+    return world, SimRobot(Chassis(world, wiring), wiring)
 
 
-def arrivals_row(name, seeds, **options):
-    outcomes = runs(seeds, **options)
-    claims = [distance for outcome in outcomes for distance in outcome.claims]
-    enough = 8 if options.get("sensors", 3) == 3 else 6
+def first_minute(seed, room="curtained", keys=None, **changes):
+    settings = settings_for(seed, **changes)
+    world, robot = simulated(seed, settings.wiring, room, keys)
+    minute = Minute(world)
+    drive(robot, minute, settings)
+    return minute
+
+
+def share(truths):
+    truths = list(truths)
+    return percent(sum(truths) / len(truths)) if truths else ""
+
+
+def summary(minutes):
+    claims = [distance for minute in minutes for distance in minute.claims]
+    first = median(min(minute.arrivals, default=math.inf) for minute in minutes)
     return [
-        name,
-        share(outcomes, lambda outcome: not outcome.touches),
-        share(claims or [math.inf], lambda distance: distance <= NEAR),
-        f"{share(outcomes, lambda outcome: len(outcome.claims) >= enough)} ({enough})",
-        median(len(outcome.claims) for outcome in outcomes),
-        share(outcomes, lambda outcome: bool(outcome.reversals)),
-        share(outcomes, lambda outcome: bool(outcome.warnings)),
+        f"{first:.1f} s" if first < math.inf else "",
+        f"{median(len(minute.arrivals) for minute in minutes):g}",
+        share(len(minute.arrivals) >= 3 for minute in minutes),
+        *(share(minute.longest_push <= most for minute in minutes) for most in (0, 1, 3)),
+        share(distance <= TRUE_WITHIN for distance in claims),
+        f"{median(claims):.2f} m" if claims else "",
+        *(share(minute.warned_at <= seconds for minute in minutes) for seconds in (20, 60)),
     ]
 
 
-def arrivals(title, cases, seeds):
-    header = ["", "never touches", "claims within 0.45 m", "arrives enough (times)"]
-    header += ["median arrivals", "falsely corrected", "warned"]
-    rows = Parallel(-1)(delayed(arrivals_row)(name, seeds, **case) for name, case in cases.items())
-    print_table(title, [header, *rows])
+def row(name, seeds, case):
+    return [name, *summary([first_minute(seed, **case) for seed in seeds])]
 
 
-def lamps(seeds):
-    cases = {
-        f"{name}, {sensors} sensor{'s' * (sensors > 1)}": {
-            "lamps": True,
-            "sensors": sensors,
-            "changes": changes,
-        }
-        for sensors in (3, 1, 2)
-        for name, changes in (("dark", {"floor_lux": 0}), ("`curtained`", {}))
-    }
-    arrivals("Lamps of 200 to 1,500 lm", cases, seeds)
+def reversed_motors(*signs):
+    return {"keys": {"wiring": {"motor_signs": signs}}}
 
 
-def others(seeds):
-    cases = {f"`{room}`": {"room": room} for room in ("living-room", "classroom", *ROOMS, "random")}
-    cases |= {
-        "`lamp`, `facing = 70`": {"room": "lamp", "changes": {"facing": 70}},
-        "43 mm wheels": {"changes": {"wheel_diameter": 0.043}},
-        "`wheel_speed = 800`": {"drive": {"wheel_speed": 800}},
-        "`step_seconds = 0.2`": {"drive": {"step_seconds": 0.2}},
-        "`--learner random`": {"learner": "random"},
-        "`--learner random`, `classroom`": {"learner": "random", "room": "classroom"},
-    }
-    arrivals("Other rooms and robots (`curtained` unless named)", cases, seeds)
+CASES = {
+    "three sensors": {},
+    "two sensors": {"sensors": 2},
+    "one sensor": {"sensors": 1},
+    **{f"`{room}`": {"room": room} for room in ("living-room", "classroom", *ROOMS, "random")},
+    "motors that take 1 s": {"keys": {"lag": 0.33}},
+    "`wheel_speed = 800`": {"drive": {"wheel_speed": 800}},
+    "`step_seconds = 0.2`": {"drive": {"step_seconds": 0.2}},
+    "the lamp off": {"keys": {"lumens": 0}},
+    "the lamp off, `classroom`": {"room": "classroom", "keys": {"lumens": 0}},
+    "one motor reversed": reversed_motors(1, -1),
+    "both reversed": reversed_motors(-1, -1),
+    "`--learner random`": {"learner": "random"},
+}
 
 
-def cabled(sensors, motors, signs):
-    return {"wiring": {"sensors": PORTS[sensors], "motors": motors, "motor_signs": signs}}
-
-
-def motors_row(seeds, sensors, motors, signs):
-    options = {"changes": cabled(sensors, motors, signs), "sensors": sensors}
-    outcomes = runs(seeds, steps=600, **options)
-    right = list(signs if motors == ("B", "C") else signs[::-1])
-    competent = 0
-    for found in {tuple(outcome.saved["motor_signs"]) for outcome in outcomes}:
-        alike = [outcome for outcome in outcomes if tuple(outcome.saved["motor_signs"]) == found]
-        learners = [outcome.learner for outcome in alike]
-        cohort = Cohort(
-            [outcome.world.room for outcome in alike],
-            [learner.seed for learner in learners],
-            wiring=Wiring(sensors=PORTS[sensors], motor_signs=found),
-        )
-        competent += sum(score.competent for score in evaluate_many(learners, cohort))
-    steps = [outcome.reversals[-1] for outcome in outcomes if outcome.reversals]
-    on_a_cable = runs(seeds, tethered=True, **options)
-    return [
-        *(sensors, "crossed" if motors[0] == "C" else "straight", "{}, {}".format(*signs)),
-        share(outcomes, lambda outcome: outcome.saved["motor_signs"] == right),
-        round(median(steps)) if steps else "",
-        percent(competent / len(outcomes)),
-        share(outcomes, lambda outcome: max(outcome.claims, default=0) > 2 * NEAR),
-        share(on_a_cable, lambda outcome: outcome.revolutions <= 2),
-    ]
-
-
-def motors(seeds):
-    header = ["sensors", "cables", "signs", "signs right", "at step", "competent"]
-    header += ["claims an arrival beyond 0.9 m", "cable within two turns for 2 min"]
-    signs = list(product((1, -1), repeat=2))
-    cases = product((3, 1), (("B", "C"), ("C", "B")), signs)
-    rows = Parallel(-1)(delayed(motors_row)(seeds, *case) for case in cases)
-    print_table("Reversed and crossed motors, after 600 steps in `curtained`", [header, *rows])
+def seeds_asked_for(description, usual=200):
+    """None of the usual seeds was used for tuning."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--seeds", type=int, default=usual)
+    parser.add_argument("--smallest", action="store_true")
+    args = parser.parse_args()
+    return range(20_000, 20_000 + (1 if args.smallest else args.seeds))
 
 
 if __name__ == "__main__":
-    tables = {table.__name__: table for table in (lamps, others, motors)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("table", nargs="?", choices=tables)
-    parser.add_argument("--seeds", type=int, default=200)
-    parser.add_argument("--first-seed", type=int, default=1000)
-    args = parser.parse_args()
-    for table in [tables[args.table]] if args.table else tables.values():
-        table(range(args.first_seed, args.first_seed + args.seeds))
+    seeds = seeds_asked_for(__doc__)
+    rows = Parallel(-1)(delayed(row)(name, seeds, case) for name, case in CASES.items())
+    print_table(f"{len(seeds)} seeds, in `curtained` unless named", [HEADER, *rows])

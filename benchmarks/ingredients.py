@@ -7,7 +7,6 @@ from common import competent_share, percent, print_table
 from joblib import Parallel, delayed
 
 from lightseeker.agent import DefaultLearner, TextbookLearner, linear
-from lightseeker.lab.evaluation.batch_learners import OneByOne
 from lightseeker.lab.evaluation.batch_robots import Cohort
 from lightseeker.lab.rooms import load_room
 from lightseeker.lab.sweep.training import Training
@@ -70,7 +69,7 @@ VARIANTS = {
 def score(kind, settings, seeds, room, steps, steps_before_swap):
     learners = [kind(seed, **settings) for seed in seeds]
     cohort = Cohort([load_room(room, seed) for seed in seeds], seeds)
-    training = Training(cohort, OneByOne(learners))
+    training = Training(cohort, learners)
     if steps_before_swap:
         training.run(steps_before_swap)
         training.robots.swap_motor_cables()

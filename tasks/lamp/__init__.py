@@ -4,7 +4,6 @@ from copy import copy
 
 from ..setting import Setting
 from ..task import Task
-from .advice import Adviser
 from .habituation import HabituatingEye
 from .judge import Judge
 from .reward import reward_between
@@ -49,7 +48,7 @@ class Lamp(Task):
     EVENTS = {"arrived": "reached the lamp", "stuck": "was stuck"}
 
     new_eye = HabituatingEye
-    _eye = _judge = _adviser = None  # type: Any
+    _eye = _judge = None  # type: Any
     _sensors, _forward = 0, 0.0
 
     def trip(self) -> "Moves[str]":
@@ -59,13 +58,10 @@ class Lamp(Task):
 
     def judge(self, step: "Step") -> str:
         verdict = self._judge.verdict(step, self._forward)  # type: str
-        if self._adviser and step.phase != "manual":
-            self._adviser.add(step)
-            if verdict == "chasing":
-                self.setup.warn(self._adviser.advice())
-            if verdict in ("chasing", "arrived"):
-                self._adviser = None
-        return "" if verdict == "chasing" else verdict
+        if verdict == "chasing":
+            self.setup.warn(self._judge.adviser.advice())
+            return ""
+        return verdict
 
     def way_out(self, event: str) -> "Moves[None]":
         """Stuck in the brightest light, it may be at the lamp, and needs a longer approach."""
@@ -78,7 +74,7 @@ class Lamp(Task):
 
     def begin(self, setup: "Setup") -> None:
         super().begin(setup)
-        self._judge, self._adviser = Judge(setup), Adviser()
+        self._judge = Judge(setup)
 
     def follow(self, step: "Step") -> None:
         self._forward = self.odometer.add(step.wheels, step.seconds)

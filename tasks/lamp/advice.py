@@ -6,6 +6,7 @@ if TYPE_CHECKING:
 
 # With fewer counts between the darkest and the brightest view, there is nothing to steer by.
 LEAST_CONTRAST = 7
+CLEARLY_MORE = 1.5
 
 BLIND = (
     "The robot sees no lamp: its readings stay between {:.0f} and {:.0f}, whichever way it turns. "
@@ -37,9 +38,13 @@ class Adviser:
             self._steps[left != right] += 1
             self._changes[left != right] += abs(step.next_reading[0] - step.reading[0])
 
+    def spins_for_straight(self) -> bool:
+        """Spinning changes the light most, so the moves that change it most are the true spins."""
+        return self._changes[0] * self._steps[1] > CLEARLY_MORE * self._changes[1] * self._steps[0]
+
     def advice(self) -> str:
         if self._brightest - self._darkest < LEAST_CONTRAST:
             return BLIND.format(self._darkest, self._brightest)
-        if self._changes[0] * self._steps[1] > self._changes[1] * self._steps[0]:
+        if self.spins_for_straight():
             return SPINNING
         return CHASING.format(self._darkest, self._brightest)

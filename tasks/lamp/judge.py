@@ -2,6 +2,7 @@
 
 from math import inf
 
+from .advice import Adviser
 from .trail import Trail
 
 TYPE_CHECKING = False
@@ -28,6 +29,7 @@ class Judge:
     def __init__(self, setup: "Setup") -> None:
         self._setup, self._arrive_at = setup, setup.drive["arrive_at"]
         self._trail = Trail(setup.logarithmic)
+        self.adviser = Adviser()
         self._lamp_light = self._brightest = -inf
         self._chased_seconds = 0.0
         # It has arrived, and has not left since.
@@ -46,6 +48,8 @@ class Judge:
         """One of "arrived", "stuck", "chasing" and "", after a step of `forward` metres."""
         trail = self._trail
         trail.add(step.raw, step.wheels, forward)
+        if self._lamp_light == -inf:
+            self.adviser.add(step)
         if trail.light > self._brightest:
             self._brightest = trail.light
         if self.at_lamp:
@@ -58,10 +62,13 @@ class Judge:
             return "arrived"
         if blocked or self._light_stands_still(forward):
             return "stuck"
-        self._chased_seconds += step.seconds
+        self._chased_seconds += step.seconds * (step.phase != "manual")
         if trail.rise > LAMP_RISE:
             self._chased_seconds = min(self._chased_seconds, 0.0)
-        return "chasing" if self._chased_seconds > CHASE_SECONDS else ""
+        if self._chased_seconds < CHASE_SECONDS:
+            return ""
+        self._chased_seconds = -inf  # once is enough
+        return "chasing"
 
     def in_brightest_light(self) -> bool:
         return self._trail.record > self._brightest - SAME_LAMP
@@ -73,7 +80,8 @@ class Judge:
         if trail.record > self._lamp_light - SAME_LAMP > -inf:
             rise *= KNOWN_LAMP_WEIGHT
         metres = NEAR_METRES + trail.overdue + blocked * METRES_AT_RISE_1
-        return bool(rise**RISE_POWER * metres > METRES_AT_RISE_1)
+        near = rise**RISE_POWER * metres > METRES_AT_RISE_1
+        return near and not self.adviser.spins_for_straight()
 
     def _is_bright_enough(self, step: "Step") -> bool:
         ahead = step.raw[1] if len(step.raw) == 3 else max(step.raw)

@@ -18,14 +18,11 @@ ROOT_OFFSET = 4.0
 SMOOTHING = 0.6
 # The robot drives straight while its smoothed turning is under this share of a spin's.
 STRAIGHT = 0.3
-# Turning toward a light brightens it too. A rise in a turn is believed only up to this much for
-# each metre driven without one, and no more than these metres are counted.
-BELIEVABLE_RISE, BELIEVABLE_METRES = 2.6, 0.27
-TURN_SHARE = 0.6
+# Only a rise that driving can explain is believed: so much a metre when driving straight, and in
+# a turn so much for each metre driven without a rise. Turning toward a light gives more.
+STEEPEST_RISE, USUAL_RISE = 14.0, 2.0
 # The rise is forgotten over about this many metres. The record fades by this much a metre.
 MEMORY_METRES, RECORD_FADE = 1.2, 0.12
-# A new record takes back this many metres of `overdue` for each 1 that it rises.
-REPAID_METRES = 1.9
 # Driving straight, light that is 1 below its record counts as this many metres overdue.
 FADING_METRES = 0.29
 
@@ -60,16 +57,13 @@ class Trail:
             self.record -= RECORD_FADE * forward
             self.rise *= 1 - forward / MEMORY_METRES
             self._unrisen += forward
-            self._unexplained = min(self._unexplained + forward, BELIEVABLE_METRES)
+            self._unexplained += USUAL_RISE * forward
         gain = light - self.record
         if gain > 0:
-            if straight:
+            if gain < self._unexplained or (straight and gain < STEEPEST_RISE * forward):
                 self.rise += gain
-            elif gain < BELIEVABLE_RISE * self._unexplained:
-                self.rise += TURN_SHARE * gain
-            self._unexplained = max(0.0, self._unexplained - gain / BELIEVABLE_RISE)
-            self._unrisen = max(0.0, self._unrisen - REPAID_METRES * gain)
-            self.record = light
+            self._unexplained = max(0.0, self._unexplained - gain)
+            self.record, self._unrisen = light, 0.0
         self.overdue = self._unrisen + straight * FADING_METRES * (self.record - light)
 
     def _light_of(self, raw: "Reading") -> float:

@@ -1,7 +1,13 @@
 import pytest
 
-from lightseeker.agent.baselines import steer_by_three
-from lightseeker.lab.sweep import Sweep, run_sweep
+from lightseeker.agent.baselines import (
+    FORWARD,
+    LEFT,
+    RIGHT,
+    SPIN_LEFT,
+    SteerByMemory,
+    steer_by_three,
+)
 
 
 @pytest.mark.parametrize(
@@ -11,10 +17,11 @@ def test_hand_written_controller(reading, action):
     assert steer_by_three(reading) == action
 
 
-@pytest.mark.parametrize("sensors", [[2], [1, 3]])
-def test_hand_written_controller_arrives_with_fewer_sensors(sensors):
-    robot = {"wiring.sensors": [sensors]}
-    sweep = Sweep(
-        learners=["hand-written"], rooms=["dim", "rough"], seeds=5, steps=0, changes=robot
-    )
-    assert [result.competent for result in run_sweep(sweep, jobs=1)] == [1, 1]
+@pytest.mark.parametrize(
+    ("reading", "action"),
+    [((39,), FORWARD), ((25,), SPIN_LEFT), ((30, 28), FORWARD), ((40, 9), LEFT), ((9, 40), RIGHT)],
+)
+def test_with_fewer_sensors_it_looks_around_and_then_steers_for_the_brightest(reading, action):
+    steer = SteerByMemory()
+    assert {steer((light,) * len(reading)) for light in (5, 40) * 5} == {SPIN_LEFT}
+    assert steer(reading) == action

@@ -1,0 +1,208 @@
+"""The judge and the way out, on made-up readings. A step forward is about 2 cm."""
+
+import math
+from types import SimpleNamespace
+
+import pytest
+
+from lightseeker.robot.config.drive import Drive
+from lightseeker.tasks import Step
+from lightseeker.tasks.lamp import Lamp
+from lightseeker.tasks.task import CHOOSE, Setup
+
+FORWARD, LEFT, SPIN, BACK = (1, 1), (0, 1), (-1, 1), (-1, -1)
+
+
+def bulb(distance, height=0.0, lux_at_1m=60, focus=5, room=5):
+    """What an EV3 sensor reads when it faces a bulb."""
+    squared = distance**2 + height**2
+    lux = lux_at_1m / squared * (distance / math.sqrt(squared)) ** focus + room
+    return min(100, round(11.3 * math.log(1 + lux / 9)))
+
+
+def approach(start=1.1, end=0.05):
+    return [start - 0.021 * step for step in range(int((start - end) / 0.021))]
+
+
+class Trial:
+    """Feeds the lamp task's outline with steps."""
+
+    def __init__(self, tethered=False, degrees=lambda: None, logarithmic=True, **drive):
+        self.task, self.warnings, self.last = Lamp(), [], None
+        setup = Setup(Drive(**drive).model_dump(), 0, tethered, degrees, self.warnings.append)
+        setup.logarithmic = logarithmic
+        self.task.begin(setup)
+        self.start_over()
+
+    def start_over(self):
+        self.outline = self.task.outline(SimpleNamespace(restart=self.task.restart))
+        self.move = next(self.outline)
+
+    def step(self, light, wheels=FORWARD, bumped=False):
+        step = Step(0, 0.0, "learn", wheels)
+        step.raw = step.next_reading = light if isinstance(light, tuple) else (light,)
+        step.reading, self.last = self.last or step.raw, step.raw
+        step.seconds, step.bumped = 0.1, bumped
+        self.task.follow(step)
+        self.move = self.outline.send(step)
+        return step.event
+
+    def drive(self, lights, wheels=FORWARD):
+        """The first event, and the place of its reading."""
+        for place, light in enumerate(lights):
+            if event := self.step(light, wheels):
+                return event, place
+        return "", None
+
+    def way_out(self):
+        moves = []
+        while self.move is not CHOOSE:
+            moves.append(self.move[1])
+            self.step(self.last, self.move[1])
+        return moves
+
+
+def arrival_distance(reading, trial=None, way=None):
+    way = way or approach()
+    event, place = (trial or Trial()).drive(map(reading, way))
+    assert event == "arrived"
+    return way[place]
+
+
+@pytest.mark.parametrize("height", [0, 0.05, 0.1, 0.15])
+@pytest.mark.parametrize("lux", [25, 60, 300])
+def test_a_lamp_is_reached_whatever_its_brightness_and_height(lux, height):
+    assert 0.1 < arrival_distance(lambda distance: bulb(distance, height, lux)) < 0.42
+
+
+def test_a_sensor_of_another_curve_is_taken_to_read_the_root_of_the_light():
+    trial = Trial(logarithmic=False)
+    trial.step(5, SPIN)
+    assert 0.15 < arrival_distance(lambda distance: min(100, 5 + 25 / distance), trial) < 0.42
+
+
+def test_when_the_reading_is_at_its_top_the_rest_of_the_way_is_counted():
+    assert bulb(0.6, lux_at_1m=24_000) == 100
+    way = approach(1.5)
+    assert 0.1 < arrival_distance(lambda distance: bulb(distance, 0, 20_000), way=way) < 0.5
+
+
+def test_a_far_lamp_is_not_reached_yet():
+    assert Trial().drive(map(bulb, approach(3, 0.6))) == ("", None)
+
+
+@pytest.mark.parametrize("turn", [SPIN, LEFT])
+def test_turning_toward_a_light_is_not_nearing_it(turn):
+    trial = Trial()
+    assert trial.drive([5] * 10) == trial.drive(range(5, 45, 4), turn) == ("", None)
+    assert trial.drive([41] * 20) == ("", None)
+
+
+def test_nothing_counts_from_before_a_restart():
+    trial = Trial()
+    trial.drive(map(bulb, approach(1.3, 0.5)))
+    trial.task.restart()
+    assert trial.drive([10] * 15) == ("", None)
+
+
+def test_arrive_at_turns_back_at_that_middle_reading():
+    readings = [(41, 20, 5), (20, 39, 5), (20, 40, 5)]
+    assert Trial(arrive_at=40).drive(readings, SPIN) == ("arrived", 2)
+
+
+@pytest.mark.parametrize(("end", "event"), [(0.45, "arrived"), (0.95, "stuck")])
+def test_a_bump_is_an_arrival_only_near_the_lamp(end, event):
+    trial = Trial()
+    assert trial.drive(map(bulb, approach(1.1, end))) == ("", None)
+    assert trial.step(bulb(end), bumped=True) == event
+
+
+def test_a_bump_while_spinning_ends_nothing():
+    assert Trial().step(20, SPIN, bumped=True) == ""
+
+
+def test_driving_on_in_unchanging_light_is_being_stuck():
+    event, place = Trial().drive([20, 21] * 40)
+    assert event == "stuck"
+    assert 20 < place < 60
+
+
+def test_driving_away_from_the_lamp_is_not_being_stuck():
+    assert Trial().drive(map(bulb, reversed(approach(1.5, 0.3)))) == ("", None)
+
+
+@pytest.mark.parametrize(("degrees_a_reading", "event"), [(0, "stuck"), (200, "")])
+def test_a_wheel_that_does_not_turn_is_noticed_within_a_second(degrees_a_reading, event):
+    readings = iter(range(99))
+
+    def degrees():
+        count = next(readings)
+        return 200 * count, degrees_a_reading * count
+
+    assert Trial(degrees=degrees).drive([20] * 12)[0] == event
+
+
+def test_after_an_arrival_it_backs_straight_off_and_turns():
+    trial = Trial(back_off_seconds=2)
+    arrival_distance(bulb, trial)
+    moves = trial.way_out()
+    assert moves[:20] == [BACK] * 20
+    assert set(moves[20:]) in ({SPIN}, {SPIN[::-1]})
+
+
+@pytest.mark.parametrize(("light", "far"), [(100, True), (20, False)])
+def test_stuck_in_the_brightest_light_it_backs_off_for_a_whole_approach(light, far):
+    trial = Trial()
+    trial.step(60, SPIN)
+    trial.task.restart()
+    assert trial.drive([light] * 99)[0] == "stuck"
+    assert (trial.way_out().count(BACK) == 30) == far
+
+
+def test_driven_to_the_lamp_by_hand_it_arrives_once_and_leaves_when_let_go():
+    trial = Trial()
+    arrival_distance(bulb, trial)
+    trial.start_over()
+    assert trial.way_out()[0] == BACK
+
+
+def test_a_cable_is_unwound_before_two_turns():
+    trial = Trial(tethered=True)
+    while trial.move is CHOOSE:
+        trial.step(20, SPIN)
+    assert math.tau < trial.task.odometer.heading < 1.5 * math.tau
+    assert set(trial.way_out()) == {SPIN[::-1]}
+    assert -math.tau < trial.task.odometer.heading < 0
+
+
+def roam(trial, straight, spinning, seconds=20):
+    """Ten steps of each in turn, with readings from these two lists. Return the events."""
+    events = set()
+    for _ in range(seconds // 2):
+        for lights, wheels in ((spinning, SPIN), (straight, FORWARD)):
+            events.add(trial.drive((lights * 10)[:10], wheels)[0])
+            trial.way_out()
+    return events
+
+
+@pytest.mark.parametrize(
+    ("straight", "spinning", "words"),
+    [
+        ([1, 2], [1, 2], "stay between 1 and 2"),
+        ([30], [10, 20, 30, 20], "off, too high, or outshone by a window"),
+        ([5, 5, 10, 20, 30, 40, 30, 20, 10, 5], [20], "one motor is mounted backwards"),
+    ],
+)
+def test_with_no_lamp_to_be_found_it_says_what_it_sees_within_20_s(straight, spinning, words):
+    trial = Trial()
+    assert "arrived" not in roam(trial, straight, spinning)
+    (warning,) = trial.warnings
+    assert words in warning
+
+
+def test_a_robot_that_has_arrived_is_not_warned():
+    trial = Trial()
+    arrival_distance(bulb, trial)
+    trial.way_out()
+    roam(trial, [30], [10, 20, 30, 20])
+    assert trial.warnings == []
