@@ -54,7 +54,6 @@ class Trail:
         self._turning += (1 - SMOOTHING) * ((wheels[1] - wheels[0]) / 2 - self._turning)
         straight = forward > 0 and abs(self._turning) < STRAIGHT
         if forward > 0:
-            self.record -= RECORD_FADE * forward
             self.rise *= 1 - forward / MEMORY_METRES
             self._unrisen += forward
             self._unexplained += USUAL_RISE * forward
@@ -63,7 +62,8 @@ class Trail:
             if gain < self._unexplained or (straight and gain < STEEPEST_RISE * forward):
                 self.rise += gain
             self._unexplained = max(0.0, self._unexplained - gain)
-            self.record, self._unrisen = light, 0.0
+            self._unrisen = 0.0
+        self.record = max(light, self.record - RECORD_FADE * forward)
         self.overdue = self._unrisen + straight * FADING_METRES * (self.record - light)
 
     def _light_of(self, raw: "Reading") -> float:

@@ -77,7 +77,7 @@ def test_a_lamp_is_reached_whatever_its_brightness_and_height(lux, height):
 
 def test_a_sensor_of_another_curve_is_taken_to_read_the_root_of_the_light():
     trial = Trial(logarithmic=False)
-    trial.step(5, SPIN)
+    trial.drive([5, 5, 15, 25], SPIN)
     assert 0.15 < arrival_distance(lambda distance: min(100, 5 + 25 / distance), trial) < 0.42
 
 
