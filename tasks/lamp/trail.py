@@ -62,6 +62,7 @@ class Trail:
             if gain < self._unexplained or (straight and gain < STEEPEST_RISE * forward):
                 self.rise += gain
             self._unexplained = max(0.0, self._unexplained - gain)
+        if gain > RECORD_FADE * forward:
             self._unrisen = 0.0
         self.record = max(light, self.record - RECORD_FADE * forward)
         self.overdue = self._unrisen + straight * FADING_METRES * (self.record - light)
