@@ -20,7 +20,6 @@ from lightseeker.agent.spec import SENSOR_NAMES
 from lightseeker.lab.backends import BLUETOOTH_STEP_SECONDS
 from lightseeker.lab.backends.stock import StockConnection
 from lightseeker.lab.evaluation import evaluate_many
-from lightseeker.lab.evaluation.batch_learners import OneByOne
 from lightseeker.lab.evaluation.batch_robots import Cohort
 from lightseeker.lab.evaluation.trials import ARRIVALS_NEEDED
 from lightseeker.lab.fit.estimate import REPORTED_DIRECTIONS, estimate
@@ -99,7 +98,7 @@ def true_values(room, seed, recording):
 def competent(rooms, hidden, seeds, wiring):
     """Train in these rooms, score in the hidden ones. NaN where a hidden room does not count."""
     learners = [make_learner("default", seed, sensors=len(wiring.sensors)) for seed in seeds]
-    Training(Cohort(rooms, seeds, wiring=wiring), OneByOne(learners)).run(TRAINING_STEPS)
+    Training(Cohort(rooms, seeds, wiring=wiring), learners).run(TRAINING_STEPS)
     scores = evaluate_many(learners, Cohort(hidden, seeds, wiring=wiring))
     counts = [
         room.is_real or score.hand_written_arrivals >= ARRIVALS_NEEDED * score.trials

@@ -9,13 +9,18 @@ from ..sim.named_rooms import ROOM_NAMES, named_room
 from ..sim.room import Room
 from .files import read_toml, user_path, validated
 
-
-def load_room(name: str, seed: int = 0, changes: Mapping[str, Any] | None = None) -> Room:
-    """A named room or a TOML file, with all that the seed draws. `changes` replaces keys."""
-    return room_maker(name, changes)(seed)
+Keys = Mapping[str, Any] | None
 
 
-def room_maker(name: str, changes: Mapping[str, Any] | None = None) -> Callable[[int], Room]:
+def load_room(name: str, seed: int = 0, changes: Keys = None, scene: Keys = None) -> Room:
+    """A named room or a TOML file, with all that the seed draws.
+
+    `changes` replaces keys. `scene` is a task's `ROOM`: its keys apply unless the user gives them.
+    """
+    return room_maker(name, changes, scene)(seed)
+
+
+def room_maker(name: str, changes: Keys = None, scene: Keys = None) -> Callable[[int], Room]:
     """`load_room` for many seeds: it reads a file only once."""
     source: object
     if name.lower() in ROOM_NAMES:
@@ -27,7 +32,7 @@ def room_maker(name: str, changes: Mapping[str, Any] | None = None) -> Callable[
             raise BadInputError(f"{hint} A room of your own is the path of a .toml file.")
         table = read_toml(path)
     try:
-        keys = plain_keys(table) | plain_keys(dict(changes or {}))
+        keys = dict(scene or {}) | plain_keys(table) | plain_keys(dict(changes or {}))
     except ValueError as error:
         raise BadInputError(f"{source}: {error}") from error
     like = str(keys.pop("like", "lamp"))

@@ -41,6 +41,12 @@ class Walk(NamedTuple):
     wait: Number
 
 
+class Beam(NamedTuple):
+    share: Number  # of the light that is in the beam: 1, or 0 for a lamp that shines to all sides
+    focus: Number
+    axis: tuple[Number, Number, Number]
+
+
 class Grid(NamedTuple):
     """Where a place is in `Body.room_light`, which is a flat array by x, y and direction."""
 
@@ -59,6 +65,10 @@ class Body(NamedTuple):
     lamp_y: Number
     lamp_orbit: Number
     lamp_turn_rate: Number
+    lamp_height: Number
+    beam: Beam
+    ripple: Number
+    held: bool
     # Light E reads as background + power_scale * (E ** power - 1) + log_scale * ln(E). Light is in
     # units of the curve's knee and counts from 1, so `even_light` is 1 in the dark.
     background: Number
@@ -115,7 +125,7 @@ def build_body(room: Room, seed: int) -> Body:
         )
     )
     if room.is_real and room not in _room_lights:
-        _room_lights[room] = room_light(room, room.lamp_x, room.lamp_y)
+        _room_lights[room] = flattened(light_table(room), room)
     grid, light = _room_lights[room] if room.is_real else (None, None)
     same = ("lamp_x", "lamp_y", "lamp_orbit", "noise", "delay", "track", "slip", "sensor_ahead")
     return Body(
@@ -123,6 +133,10 @@ def build_body(room: Room, seed: int) -> Body:
         reach_x=room.width / 2 - ROBOT_RADIUS,
         reach_y=room.depth / 2 - ROBOT_RADIUS,
         lamp_turn_rate=math.tau / room.lamp_period,
+        lamp_height=room.lamp_height,
+        beam=Beam(float(bool(room.lamp_beam)), focus_of(room.lamp_beam or 120), room.beam_axis),
+        ripple=room.lamp_ripple,
+        held=room.hand,
         **_curve(room),
         half_falloff=room.falloff / 2,
         focus=focus_of(room.field_of_view),
@@ -166,12 +180,7 @@ def _curve(room: Room) -> dict[str, Any]:
         by_readings = {"background": room.background, "lamp_light": knee}
     if room.lumens is None:
         return curve | by_readings
-    return curve | {"lamp_light": room.lumens / (4 * math.pi) * _units_a_lux(room)}
-
-
-def room_light(room: Room, lamp_x: float, lamp_y: float) -> tuple[Grid, Any]:
-    """`Body.grid` and `Body.room_light`, with the lamp at this place."""
-    return flattened(light_table(room, lamp_x, lamp_y), room)
+    return curve | {"lamp_light": room.candela * _units_a_lux(room)}
 
 
 def flattened(table: LightTable, room: Room) -> tuple[Grid, Any]:

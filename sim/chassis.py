@@ -68,6 +68,9 @@ class Chassis(Clock):
     def move_lamp(self, x: float, y: float) -> None:
         self.world.move_lamp(x, y)
 
+    def let_go(self) -> None:
+        self.world.let_go()
+
     def stand_near_lamp(self, bearing: float | None) -> None:
         """Put the robot 1 m from the lamp and in clear view of it, if the room has such a place.
 
@@ -75,6 +78,9 @@ class Chassis(Clock):
         """
         world, body = self.world, self.world.body
         side = math.atan2(world.y - world.lamp_y, world.x - world.lamp_x)
+        side = world.room.aim if world.room.lamp_beam else side
+        if world.room.hand:  # which then keeps still
+            world.move_lamp(world.room.lamp_x, world.room.lamp_y)
         for angle in (side + math.radians(degrees) for degrees in range(0, 360, 10)):
             cos, sin = math.cos(angle), math.sin(angle)
             way = [(world.lamp_x + part * cos, world.lamp_y + part * sin) for part in WAY]

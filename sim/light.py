@@ -9,6 +9,7 @@ from typing import Any
 
 from .body import Body, Grid, Number, select
 from .furnishings import WALKER_RADIUS
+from .hand import wobble
 from .obstacles import sees_past_box, sees_past_walker, walker_place
 from .room_light import DIRECTIONS, OBSTACLE_REFLECTANCE, SLICE
 
@@ -25,6 +26,8 @@ class Sensors:
         self._ahead = maths.any(body.sensor_ahead)
         self._power_curve, self._log_curve = maths.any(body.power_scale), maths.any(body.log_scale)
         self._window = maths.any(body.window_x) or maths.any(body.window_y)
+        self._beam, self._ripple = maths.any(body.beam.share), maths.any(body.ripple)
+        self._height_squared = body.lamp_height**2 + 1e-6
         # Views of the table that start one direction on, one cell to the north, or both.
         starts = (0, 1, Y_STRIDE, Y_STRIDE + 1) if body.grid else ()
         self._tables = [maths.table(body.room_light[start:]) for start in starts]
@@ -48,17 +51,28 @@ class Sensors:
         lamp_x: Number,
         lamp_y: Number,
         time: float,
+        draws: Sequence[Number] = (),
     ) -> list[Number]:
-        """The readings before noise, rounding and saturation. `cos` and `sin` are the heading's."""
+        """The readings before noise, rounding and saturation. `cos` and `sin` are the heading's.
+
+        A sensor catches a rippling lamp at any phase, which `draws` fix. Without, it sees the mean.
+        """
         body, maths = self.body, self._maths
         if self._ahead:
             x, y = x + body.sensor_ahead * cos, y + body.sensor_ahead * sin
         to_x, to_y = lamp_x - x, lamp_y - y
-        squared = to_x * to_x + to_y * to_y + 1e-6
+        squared = to_x * to_x + to_y * to_y + self._height_squared
         distance = maths.sqrt(squared)
         lamp_ahead = (to_x * cos + to_y * sin) / distance
         lamp_left = (to_y * cos - to_x * sin) / distance
         lamp = body.lamp_light / squared**body.half_falloff
+        if self._beam:
+            share, focus, (along_x, along_y, up) = body.beam
+            if body.held:
+                cosine = math.cos(wobble(time))
+            else:
+                cosine = (along_x * to_x + along_y * to_y + up * body.lamp_height) / -distance
+            lamp = lamp * (1 - share + share * maths.lobe(cosine, focus))
         around = self._room_light(body.grid, x, y, heading) if body.grid else [0.0, 0.0, 0.0]
         for box in body.boxes:
             lamp = lamp * sees_past_box(box, x, y, to_x, to_y)
@@ -72,7 +86,11 @@ class Sensors:
 
         levels = []
         focus, even_light = body.focus, body.even_light
-        for (cos_angle, sin_angle, gain, offset, _), room in zip(body.sensors, around):  # noqa: B905
+        lamps = [lamp] * 3
+        if self._ripple and draws:
+            lamps = [lamp * (1 + body.ripple * maths.sin(1000 * draw)) for draw in draws[2:]]
+        for sensor, room, lamp in zip(body.sensors, around, lamps):  # noqa: B905
+            cos_angle, sin_angle, gain, offset, _ = sensor
             aim = lamp_ahead * cos_angle + lamp_left * sin_angle
             total = even_light + room + lamp * maths.lobe(aim, focus)
             level = body.background

@@ -33,6 +33,8 @@ def _float_counts(level: float) -> float:
 FLOATS = _Functions(
     exp=math.exp,
     log=math.log,
+    sin=math.sin,
+    where=lambda condition, if_true, if_false: if_true if condition else if_false,
     sqrt=math.sqrt,
     whole=math.floor,
     clip=lambda value, low, high: low if value < low else high if value > high else value,
@@ -45,6 +47,8 @@ FLOATS = _Functions(
 ARRAYS = _Functions(
     exp=np.exp,
     log=np.log,
+    sin=np.sin,
+    where=np.where,
     sqrt=np.sqrt,
     whole=lambda value: np.floor(value).astype(np.intp),
     clip=lambda value, low, high: np.asarray(value).clip(low, high),

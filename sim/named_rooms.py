@@ -7,6 +7,7 @@ from typing import Any
 from ..agent.errors import BadInputError, unknown
 from ..robot.config.table import plain_keys
 from .furnishings import WALLS, Window
+from .lamps import LAMPS, USUAL_LAMPS, draw_lamp
 from .room import MEASURED_SURROUNDINGS, STANDARD_ROOMS, Room, random_room
 from .room_light import AIMS, contrast, far_light
 from .surroundings import CONTRASTS, collected_share, generated
@@ -18,6 +19,7 @@ REAL_ROOMS = {
     "living-room": {"floor_lux": 100, "trial_seconds": 60},
     "classroom": {"floor_lux": 300, "trial_seconds": 60},
 }
+BODIES = {"wheel_diameter": (0.043, 0.082), "track": (0.11, 0.15)}
 # How much of the light on the floor comes straight from the windows.
 WINDOW_SHARES = (0.1, 0.4)
 # A room is lit from the side if its mean light at eye level is this share of that on the floor.
@@ -39,11 +41,24 @@ def named_room(
     """
     name, changes = name.lower(), plain_keys(dict(changes or {}))
     if name in REAL_ROOMS:
-        return _real_room(seed, REAL_ROOMS[name] | changes, build)
+        lamp = "bulb" if "lumens" in changes else Random(f"lamp {seed}").choice(USUAL_LAMPS)
+        usual = {"lamp": "torch" if changes.get("hand") else lamp, "body": "drawn"}
+        return _real_room(seed, _with_kit(seed, REAL_ROOMS[name] | usual | changes), build)
     if name not in ROOM_NAMES:
         raise BadInputError(unknown("room", name, ROOM_NAMES))
     room = random_room(seed) if name == RANDOM else STANDARD_ROOMS[name]
-    return build(room.model_dump(exclude_unset=True) | changes) if changes else room
+    keys = room.model_dump(exclude_unset=True) | _with_kit(seed, changes)
+    return build(keys) if changes else room
+
+
+def _with_kit(seed: int, given: dict[str, Any]) -> dict[str, Any]:
+    """Add the keys that the kind of lamp and of body stand for, where they are not given."""
+    lamp, body = (str(given.get(key)).lower() for key in ("lamp", "body"))
+    drawn = draw_lamp(lamp, seed) if lamp in LAMPS else {}
+    if body == "drawn":
+        dice = Random(f"body {seed}")
+        drawn |= {key: round(dice.uniform(*span), 3) for key, span in BODIES.items()}
+    return drawn | given
 
 
 def _real_room(seed: int, given: dict[str, Any], build: Build) -> Room:

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from .body import Body, Number
+from .hand import LEAD_METRES, Hand, lead, next_goal
 from .light import Sensors
 from .obstacles import fits
 
@@ -32,7 +33,7 @@ class Physics:
     # The attributes that hold a value for each robot.
     STATE = (
         *("x", "y", "heading", "_direction", "left_speed", "right_speed"),
-        *("lamp_x", "lamp_y", "_draws", "_free", "_clear_of_lamp"),
+        *("lamp_x", "lamp_y", "_draws", "_free", "_clear_of_lamp", "hand"),
     )
 
     def __init__(self, body: Body, maths: Any, noise: Any) -> None:
@@ -55,6 +56,8 @@ class Physics:
         self._free: Number = True
         self._clear_of_lamp: Number = True
         self._orbiting = bool(np.any(body.lamp_orbit))
+        self.hand = Hand(0.0, 0.0, 0.0, 0)
+        self._leading = body.held
         self._longest_delay = float(np.max(body.delay))
         # The latest moves, newest first, from which late readings are worked out.
         self._moves: deque[tuple[float, float, list[Number]]] = deque()
@@ -68,6 +71,14 @@ class Physics:
         self._free, self._clear_of_lamp = put(self._free, True), put(self._clear_of_lamp, True)
         for _, _, changes in self._moves:
             changes[:] = [put(change, 0.0) for change in changes]
+        if self._leading:
+            goal = next_goal(self, LEAD_METRES, self.heading)
+            placed = put(False, True)
+            where = self.maths.where
+            self.lamp_x, self.lamp_y = map(
+                where, (placed, placed), goal, (self.lamp_x, self.lamp_y)
+            )
+            self.hand = Hand(*map(where, [placed] * 4, (*goal, 0.0, 0), self.hand))
 
     @property
     def blocked(self) -> Number:
@@ -106,7 +117,9 @@ class Physics:
         self.x, self.y = self.x + step_x, self.y + step_y
 
         self.time += seconds
-        if self._orbiting:
+        if self._leading:
+            self.hand, self.lamp_x, self.lamp_y = lead(self, seconds, draws[0])
+        elif self._orbiting:
             out_x, out_y = maths.direction(body.lamp_turn_rate * self.time)
             self.lamp_x = body.lamp_x + body.lamp_orbit * out_x
             self.lamp_y = body.lamp_y + body.lamp_orbit * out_y
@@ -135,5 +148,7 @@ class Physics:
             heading = heading - unseen * (turn + (1 - unseen) * bend)
         maths = self.maths
         cos, sin = maths.direction(heading) if self._moves else self._direction
-        levels = self.sensors.levels(x, y, heading, cos, sin, self.lamp_x, self.lamp_y, self.time)
+        levels = self.sensors.levels(
+            x, y, heading, cos, sin, self.lamp_x, self.lamp_y, self.time, self._draws
+        )
         return self.sensors.readings(levels, self._draws)

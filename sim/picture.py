@@ -34,7 +34,7 @@ class Picture:
     ) -> NDArray[np.uint8]:
         """`path` holds the poses so far, the present one last. `time` is the world's."""
         room = self._room
-        scene = placed(self._layers[len(reading)], path[-1], walker_at(room, time))
+        scene = placed(room, self._layers[len(reading)], path[-1], walker_at(room, time))
         inside = self._painted(scene["glow"] + scene["things"], self._floor)
         pen, radius = ImageDraw.Draw(inside), ARRIVAL_DISTANCE * PIXELS / self._metres
         pen.circle(self._pixel(*path[-1][3:]), radius, outline=COLOURS["lamp"])

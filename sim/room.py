@@ -16,6 +16,7 @@ from pydantic import (
 from ..robot.config.table import Table, plain_keys
 from ..robot.config.wiring import Wiring
 from .furnishings import AnyCase, Furniture, Walker, Window
+from .surroundings import focus_of
 
 ROBOT_RADIUS = 0.1
 
@@ -69,10 +70,21 @@ class Room(Table):
 
     width: float = Field(3.0, ge=1, le=100)
     depth: float = Field(3.0, ge=1, le=100)
+    # `named_room` draws other keys from these two.
+    lamp: Annotated[Literal["bare", "bulb", "desk", "phone", "table", "torch"], AnyCase] = "bare"
+    body: Annotated[Literal["standard", "drawn"], AnyCase] = "standard"
+
     lamp_x: float = 0.0
     lamp_y: float = 0.0
     lamp_orbit: float = Field(0.0, ge=0, le=50)
     lamp_period: float = Field(60.0, ge=1)
+    lamp_height: float = Field(0.0, ge=0, le=2)  # above the sensors
+    # The width at which the beam has half its light. None shines to all sides.
+    lamp_beam: float | None = Field(None, ge=10, le=175)
+    lamp_aim: float | None = Field(None, ge=-360, le=360)  # None is toward the room's middle
+    lamp_tilt: float = Field(0.0, ge=-90, le=90)  # downward
+    lamp_ripple: float = Field(0.0, ge=0, le=1)  # the share by which the light flickers either way
+    hand: bool = False  # someone holds the lamp, and leads the robot about
     furniture: Annotated[tuple[Furniture, ...], BeforeValidator(_as_list)] = ()
     walker: Walker | None = None
     start_distance: Annotated[tuple[Distance, Distance], BeforeValidator(_as_range)] = (0.8, 1.2)
@@ -119,6 +131,24 @@ class Room(Table):
     def is_real(self) -> bool:
         """Its light is in physical units. In such a room every seed counts toward a score."""
         return self.lumens is not None
+
+    @property
+    def candela(self) -> float:
+        """In the middle of the beam, which fades as a power of the cosine, like a sensor's view."""
+        gathered = 2 * (focus_of(self.lamp_beam) + 1) if self.lamp_beam else 1
+        return (self.lumens or 0.0) / (4 * math.pi) * gathered
+
+    @property
+    def aim(self) -> float:
+        """The beam's direction in radians. From the very middle of the room, it is west."""
+        inward = math.pi + math.atan2(self.lamp_y, self.lamp_x)
+        return inward if self.lamp_aim is None else math.radians(self.lamp_aim)
+
+    @property
+    def beam_axis(self) -> tuple[float, float, float]:
+        """A unit vector, along x, along y and upward."""
+        level, down = math.cos(math.radians(self.lamp_tilt)), math.sin(math.radians(self.lamp_tilt))
+        return level * math.cos(self.aim), level * math.sin(self.aim), -down
 
     @model_validator(mode="before")
     @classmethod

@@ -45,13 +45,13 @@ def far_light(room: Room, directions: Floats) -> Floats:
     return lux * toward(shape, -turned if room.surroundings_mirrored else turned)
 
 
-def light_table(room: Room, lamp_x: float, lamp_y: float) -> LightTable:
+def light_table(room: Room) -> LightTable:
     far = far_light(room, AIMS) + _scattered_lamplight(room)
     if not (room.windows or room.furniture or room.wall_reflectance):
         return same_everywhere(far)
     xs, ys = _grid_line(room.width), _grid_line(room.depth)
     view = _View(room, xs[:, None, None], ys[None, :, None])
-    near = view.lit_walls(lamp_x, lamp_y)
+    near = view.lit_walls()
     for window in room.windows:
         near += view.window(window)
     if room.furniture:
@@ -151,16 +151,20 @@ class _View:
         light[..., facing] = np.maximum(self._weight_below(top) - lowest, 0) * covered
         return np.asarray(light * (luminance / SLICE))
 
-    def lit_walls(self, lamp_x: float, lamp_y: float) -> Floats:
+    def lit_walls(self) -> Floats:
         """The lamp's first reflection, taken at the height where the sensor mostly looks."""
         room, distance = self._room, self._to_wall
-        across_x = self._x - lamp_x + distance * COS
-        across_y = self._y - lamp_y + distance * SIN
+        across_x = self._x - room.lamp_x + distance * COS
+        across_y = self._y - room.lamp_y + distance * SIN
         squarely = abs(np.where(self._to_x_wall < self._to_y_wall, across_x, across_y))
         height = np.minimum(distance / math.sqrt(self._focus + 1), CEILING)
-        squared = across_x**2 + across_y**2 + height**2
-        candela = (room.lumens or 0.0) / (4 * math.pi)
-        luminance = (
-            room.wall_reflectance * candela / math.pi * squarely / squared / np.sqrt(squared)
-        )
+        upward = height - room.lamp_height
+        way = np.sqrt(across_x**2 + across_y**2 + upward**2)
+        luminance = room.wall_reflectance * room.candela / math.pi * squarely / way**3
+        if room.hand:  # its spot of light moves on all the time
+            luminance *= 0
+        elif room.lamp_beam:
+            along_x, along_y, up = room.beam_axis
+            cosine = (across_x * along_x + across_y * along_y + upward * up) / way
+            luminance *= cosine.clip(0) ** focus_of(room.lamp_beam)
         return np.asarray(luminance * (self.upper_half - self.hidden))

@@ -3,6 +3,7 @@
 Lengths are in metres. Points are worked out as complex numbers, so that to turn is to multiply.
 """
 
+import cmath
 import math
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -16,6 +17,7 @@ from .maths import FLOATS
 from .obstacles import walker_place
 from .room import Room
 from .room_light import far_light
+from .surroundings import focus_of
 
 COLOURS = {
     "night": "#27324d",
@@ -37,6 +39,7 @@ COLOURS = {
 }
 # The floor is drawn darkest at the first of these lux, and brightest at the second.
 DIM_LUX, BRIGHT_LUX = 20.0, 300.0
+LAMP_LABELS = {"bulb": "bulb", "desk": "desk lamp", "table": "table lamp", "phone": "phone"}
 TILE, BEAM_LENGTH, GLOW_RADIUS = 0.5, 0.22, 1.1
 
 
@@ -55,14 +58,14 @@ def layers(room: Room, sensors: int) -> Layers:
     """From the bottom up. `around` lies behind the room, and the rest is cut off at the walls.
 
     `glow` and `lamp` have their origin at the lamp, and `walker` at the walker. `beams`, one for
-    each sensor, and `robot` have theirs at the axle, with the x axis pointing ahead.
+    each sensor, and `robot` have theirs at the axle. The x axis points ahead, or along the beam.
     """
     return {
         "around": list(_around(room)),
         "floor": list(_floor(room)),
-        "glow": [_shape("glow", _arc(GLOW_RADIUS * 0.87**ring), 0.07) for ring in range(20)],
+        "glow": list(_glow(room)),
         "things": list(_things(room)),
-        "lamp": list(_lamp()),
+        "lamp": list(_lamp(room)),
         "beams": [_beam(room, room.sensor_angles[place]) for place in SENSOR_PLACES[sensors]],
         "robot": list(_robot(room)),
         "walker": [_shape("person", _arc(WALKER_RADIUS))] if room.walker else [],
@@ -71,13 +74,23 @@ def layers(room: Room, sensors: int) -> Layers:
 
 def describe_room(room: Room, sensors: int = 3) -> dict[str, Any]:
     """Ready for JSON."""
-    return {"width": room.width, "depth": room.depth, "layers": layers(room, sensors)}
+    plain = room.model_dump(include={"width", "depth", "hand"})
+    return plain | {"aim": _fixed_aim(room), "layers": layers(room, sensors)}
 
 
-def placed(scene: Layers, pose: Sequence[float], walker: Point | None = None) -> Layers:
+def _fixed_aim(room: Room) -> float | None:
+    """None if the lamp turns as it moves: toward the robot in a hand, or else toward the middle."""
+    turns = room.hand or (room.lamp_beam and room.lamp_aim is None and not room.lamp_orbit)
+    return None if turns else room.aim
+
+
+def placed(room: Room, scene: Layers, pose: Sequence[float], walker: Point | None = None) -> Layers:
     """The layers at one moment, all measured from the middle of the floor."""
     x, y, heading, *lamp = pose
-    origins = dict.fromkeys(("glow", "lamp"), (complex(*lamp), 0.0))
+    aim = _fixed_aim(room)
+    if aim is None:
+        aim = math.pi + cmath.phase(complex(*lamp) - room.hand * complex(x, y))
+    origins = dict.fromkeys(("glow", "lamp"), (complex(*lamp), aim))
     origins |= dict.fromkeys(("beams", "robot"), (complex(x, y), heading))
     origins["walker"] = complex(*walker or (0, 0)), 0.0
     scene = scene | ({} if walker else {"walker": []})
@@ -164,11 +177,35 @@ def _things(room: Room) -> Iterator[Shape]:
         yield _shape("lamp", complex(room.lamp_x, room.lamp_y) + ring, 0.5, "the lamp's circle")
 
 
-def _lamp() -> Iterator[Shape]:
-    for way in _arc(1)[:-1:4]:
+def _glow(room: Room) -> Iterator[Shape]:
+    """Lines of equal light, one upon another."""
+    ways = _arc(1, 180 if room.lamp_beam else 360)
+    reach = ways.real.clip(0) ** (focus_of(room.lamp_beam) / 2) if room.lamp_beam else 1
+    for ring in range(20 * (room.lumens != 0)):
+        yield _shape("glow", GLOW_RADIUS * 0.87**ring * reach * ways, 0.07)
+
+
+def _lamp(room: Room) -> Iterator[Shape]:
+    label = LAMP_LABELS.get(room.lamp, "lamp")
+    if room.hand:
+        yield _shape("person", _box(-0.17, 0.22, 0.06))
+        yield _shape("person", _arc(0.06) - 0.04, 1, "hand")
+    if room.lamp in ("phone", "torch"):
+        yield _shape("outline", _box(-0.01, 0.03, 0.14))
+    elif room.lamp_beam:
+        yield _shape("wall", _box(-0.14, 0.18, 0.02))
+        yield _shape("wall", _arc(0.055) - 0.22)
+        yield _shape("wall", -_arc(0.085, 180))
+    for way in _arc(1, room.lamp_beam)[::16] if room.lamp_beam else _arc(1)[:-1:4]:
         yield _shape("lamp", _bar(0.085 * way, 0.12 * way, 0.018))
-    yield _shape("lamp", _arc(0.065), 1, "lamp")
-    yield _shape("bulb", _arc(0.045))
+    radius = 0.035 if room.lamp_beam else 0.065
+    yield _shape(
+        "lamp",
+        _arc(radius),
+        1,
+        f"{label}, {100 * room.lamp_height:.0f} cm up" if room.lamp_height else label,
+    )
+    yield _shape("bulb", _arc(0.7 * radius))
 
 
 def _beam(room: Room, degrees: float) -> Shape:

@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..agent.errors import BadInputError
-from .body import Body, Number, build_body, room_light, select
+from .body import Body, Number, build_body, select
+from .hand import Hand
 from .light import Sensors
 from .maths import ARRAYS, FLOATS
 from .noise import CrowdNoise, Noise
@@ -28,16 +29,22 @@ TRAINING, TRIALS = 1, 2
 def draw_start(
     dice: Random, room: Room, body: Body, lamp_x: float, lamp_y: float
 ) -> tuple[float, float, float]:
-    """A free place at the room's start distance from the lamp, with any heading."""
+    """A free place at the room's start distance from the lamp, with any heading.
+
+    It is in the lamp's beam, as a person would see to.
+    """
     nearest, farthest = room.start_distance
+    span = math.radians(room.lamp_beam) if room.lamp_beam and not room.hand else math.tau
+    first = room.aim - span / 2 if span < math.tau else 0.0
     for _ in range(100_000):
-        distance, side = nearest + (farthest - nearest) * dice.random(), math.tau * dice.random()
+        distance = nearest + (farthest - nearest) * dice.random()
+        side = first + span * dice.random()
         x, y = lamp_x + distance * math.cos(side), lamp_y + distance * math.sin(side)
         if fits(body, x, y):
             return x, y, math.tau * dice.random() - math.pi
     raise BadInputError(
         f"The room has no space for the robot {nearest:g} to {farthest:g} m from the lamp. "
-        "Change `start_distance`, or move the lamp or the furniture."
+        "Change `start_distance`, move or turn the lamp, or move the furniture."
     )
 
 
@@ -54,7 +61,7 @@ class World(Physics):
 
     def __init__(self, room: Room, seed: int, stream: int = TRAINING) -> None:
         self._dice = _start_dice(seed, stream)
-        self.room = room
+        self.room, self._seed = room, seed
         super().__init__(build_body(room, seed), FLOATS, Noise(seed, stream))
         self.place_anew()
 
@@ -68,15 +75,21 @@ class World(Physics):
         """
         x = max(-self.body.reach_x, min(self.body.reach_x, x))
         y = max(-self.body.reach_y, min(self.body.reach_y, y))
-        try:
-            Room.model_validate(dict(self.room) | {"lamp_x": x, "lamp_y": y, "lamp_orbit": 0})
-            draw_start(Random(0), self.room, self.body, x, y)
-        except (ValueError, BadInputError):
-            return
-        self.lamp_x, self.lamp_y, self._orbiting = x, y, False
-        if self.room.wall_reflectance:
-            self.body = self.body._replace(room_light=room_light(self.room, x, y)[1])
+        if not self.room.hand:
+            try:
+                moved = dict(self.room) | {"lamp_x": x, "lamp_y": y, "lamp_orbit": 0}
+                room = Room.model_validate(moved)
+                draw_start(Random(0), room, self.body, x, y)
+            except (ValueError, BadInputError):
+                return
+            self.room, self.body = room, build_body(room, self._seed)
             self.sensors = Sensors(self.body, FLOATS)
+        self.lamp_x, self.lamp_y, self._orbiting, self._leading = x, y, False, False
+
+    def let_go(self) -> None:
+        """After `move_lamp`, the room's own hand takes the lamp back, if it has one."""
+        self.hand = Hand(self.lamp_x, self.lamp_y, 0.0, self.hand.catches)
+        self._leading = self.room.hand
 
     def light_at(self, x: Number, y: Number, heading: Number) -> list[Number]:
         """What this robot would read there now, without noise or rounding. Arrays work too."""
@@ -96,6 +109,8 @@ class Crowd(Physics):
     def __init__(
         self, rooms: Sequence[Room], seeds: Sequence[int], stream: int = TRAINING, copies: int = 1
     ) -> None:
+        if len({room.hand for room in rooms}) > 1:
+            raise BadInputError("Rooms with and without a hand cannot be simulated together.")
         self.size = len(seeds) * copies
         # The number that each remaining robot had at the start.
         self.robots = np.arange(self.size)
@@ -127,8 +142,9 @@ class Crowd(Physics):
             return []
         sensors = self.sensors.of(robots)
         cos, sin, lamp_x, lamp_y = select((*self._direction, self.lamp_x, self.lamp_y), robots)
-        levels = sensors.levels(xs, ys, headings, cos, sin, lamp_x, lamp_y, self.time)
-        return list(map(put, readings, sensors.readings(levels, select(self._draws, robots))))
+        draws = select(self._draws, robots)
+        levels = sensors.levels(xs, ys, headings, cos, sin, lamp_x, lamp_y, self.time, draws)
+        return list(map(put, readings, sensors.readings(levels, draws)))
 
     def keep(self, which: NDArray[np.bool_]) -> None:
         """Drop all other robots, to save time. Those that stay take the same paths as ever."""

@@ -28,6 +28,7 @@ export class RoomView {
   #drawn = {};
   #heading = 0;
   #held = null;
+  #aimedAt = [0, 0];
   #zoomed = null; // as the user has chosen
 
   toggleZoom() {
@@ -85,6 +86,7 @@ export class RoomView {
     const [x, y, heading, ...lamp] = pose;
     if (this.camera && !this.#held)
       this.#follow([pose, lamp, ...steps.flatMap((step) => (step.pose ? [step.pose] : []))]);
+    this.#aimedAt = room.hand ? [x, y] : [0, 0];
     this.#showLamp(this.#held ?? lamp);
     // The shorter way round, so that the drawing does not spin back at half a turn.
     const turn = heading - this.#heading;
@@ -144,7 +146,9 @@ export class RoomView {
   }
 
   #showLamp([x, y]) {
-    const transform = `translate(${place(x, y)})`;
+    const [toX, toY] = this.#aimedAt;
+    const aim = this.#drawn.room.aim ?? Math.PI + Math.atan2(y - toY, x - toX);
+    const transform = `translate(${place(x, y)}) rotate(${(-180 / Math.PI) * aim})`;
     set(this.glow, { transform });
     set(this.lamp, { transform: `${transform} scale(${this.enlarged})` });
   }

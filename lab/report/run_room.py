@@ -19,7 +19,7 @@ def draw_room(axes: Axes, room: Room, sensors: int, pose: Sequence[float]) -> No
     """The floor goes under any lines in the chart, and the lamp and the robot over them."""
     half = np.array([room.width, room.depth]) / 2
     walls = Rectangle((-half[0], -half[1]), *2 * half, transform=axes.transData)
-    for name, shapes in placed(layers(room, sensors), pose).items():
+    for name, shapes in placed(room, layers(room, sensors), pose).items():
         colours = [to_rgba(shape.colour, shape.opacity) for shape in shapes]
         polygons = PolyCollection([shape.points for shape in shapes], facecolors=colours, lw=0)
         polygons.set(snap=False, zorder=3 if name in ("lamp", "beams", "robot") else 0)

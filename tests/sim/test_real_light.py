@@ -260,7 +260,8 @@ def test_a_file_can_start_from_a_named_room(tmp_path):
     path = tmp_path / "mine.toml"
     path.write_text('Like = "Curtained"\nlumens = 200\nfloor-lux = 5')
     for seed in (1, 2):
-        expected = load_room("curtained", seed).model_copy(update={"lumens": 200, "floor_lux": 0})
+        bulb = load_room("curtained", seed, {"lamp": "bulb"})
+        expected = bulb.model_copy(update={"lumens": 200, "floor_lux": 0})
         assert load_room(str(path), seed, {"Floor Lux": 0}) == expected
 
 
