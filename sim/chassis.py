@@ -68,6 +68,9 @@ class Chassis(Clock):
     def move_lamp(self, x: float, y: float) -> None:
         self.world.move_lamp(x, y)
 
+    def switch_lamp(self, on: bool) -> None:
+        self.world.switch_lamp(on)
+
     def let_go(self) -> None:
         self.world.let_go()
 

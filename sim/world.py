@@ -82,9 +82,15 @@ class World(Physics):
                 draw_start(Random(0), room, self.body, x, y)
             except (ValueError, BadInputError):
                 return
-            self.room, self.body = room, build_body(room, self._seed)
-            self.sensors = Sensors(self.body, FLOATS)
+            self.room = room
+            self.switch_lamp(True)
         self.lamp_x, self.lamp_y, self._orbiting, self._leading = x, y, False, False
+
+    def switch_lamp(self, on: bool) -> None:
+        room = self.room
+        dark = {"lumens": 0.0} if room.is_real else {"facing": room.background}
+        self.body = build_body(room if on else room.model_copy(update=dark), self._seed)
+        self.sensors = Sensors(self.body, FLOATS)
 
     def let_go(self) -> None:
         """After `move_lamp`, the room's own hand takes the lamp back, if it has one."""
