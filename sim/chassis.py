@@ -14,6 +14,7 @@ from .world import World
 
 LONGEST_SLICE = 0.1
 INSTANT = 1e-9
+PLAIN_FLOOR = 60.0
 # Metres from the lamp at which `check` and `calibrate` need free floor.
 WAY = [tenths / 10 for tenths in range(3, 14)]
 
@@ -52,9 +53,9 @@ class Chassis(Clock):
         speed, until = self._runs[port]
         return speed if until > self.world.time + INSTANT else 0.0
 
-    def lights(self) -> dict[int, float]:
+    def lights(self, mode: str = "ambient") -> dict[int, float]:
         """The reading on each sensor port."""
-        reading = self.world.read()
+        reading = self.world.read() if mode == "ambient" else (PLAIN_FLOOR,) * 3
         return {port: reading[place] for port, place in self._places}
 
     def bumper_pressed(self) -> bool:

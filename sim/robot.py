@@ -16,15 +16,15 @@ def _is_like_the_ev3s(room: Room) -> bool:
 
 
 class SimRobot(Robot):
-    def __init__(self, chassis: Chassis, wiring: Wiring) -> None:
+    def __init__(self, chassis: Chassis, wiring: Wiring, sensor_mode: str = "ambient") -> None:
         super().__init__(chassis)
         self._chassis = chassis
-        self._wiring = wiring
+        self._wiring, self._mode = wiring, sensor_mode
         self.logarithmic = _is_like_the_ev3s(chassis.room)
         chassis.wiring.require_ports_of(wiring)
 
     def read(self) -> tuple[float, ...]:
-        return tuple(map(self._chassis.lights().__getitem__, self._wiring.sensors))
+        return tuple(map(self._chassis.lights(self._mode).__getitem__, self._wiring.sensors))
 
     def bumped(self) -> bool:
         return self._wiring.bumper is not None and self._chassis.bumper_pressed()
