@@ -17,6 +17,7 @@ from .words import differences, robot_in_words, shown_settings
 DRAG_STEPS = 20
 LOGGED = {
     "forgot": ("forgot", "It was made to forget what it had learned."),
+    "weight set": ("weight set", "A weight was set by hand."),
     "restored": ("restored", "It got back what it had forgotten."),
 } | {event: ("motor fixed", f"It corrected its motors: {event}.") for event in REVERSALS}
 

@@ -171,7 +171,7 @@ def _by_score(run: Run, stay: Stay) -> Verdict:
     if not learns(stretch):
         return Verdict("not learning", f"{_unlearning(stretch)}, {mean}", latest)
     kind = "no clear change"
-    if abs(fmean(latest) - first) > 2 * pstdev(parts[PARTS // 2 :]) + 1e-9:
+    if abs(fmean(latest) - first) > max(3 * pstdev(latest), scores.std() / 2, 1e-9):
         kind = "better" if fmean(latest) > first else "worse"
     went = f"its mean score went from {first:.3g} at first to {fmean(latest):.3g} lately"
     return Verdict(kind, f"The robot {CHANGES[kind]}: {went}.", latest)
