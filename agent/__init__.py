@@ -24,6 +24,8 @@ __all__ = [
 LEARNERS = {
     "default": ("default", "DefaultLearner"),
     "textbook": ("textbook", "TextbookLearner"),
+    "sarsa": ("sarsa", "SarsaLearner"),
+    "sarsa-lambda": ("sarsa", "SarsaLambdaLearner"),
     "hand-written": ("baselines", "HandWritten"),
     "random": ("baselines", "RandomDriver"),
     "mlp": ("advanced.mlp", "MlpLearner"),

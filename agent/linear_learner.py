@@ -18,6 +18,10 @@ if TYPE_CHECKING:
 
 # `inputs` is called once with this, to count what it returns.
 SAMPLE_READING = (20.0, 30.0, 10.0)
+# A setting only for the tasks that give it a value in LEARNING.
+CENTRING = Setting(
+    0.0, 0.0, 1.0, "how fast the mean reward, which is subtracted, follows the reward"
+)
 
 
 class MadeOnFirstUse:
@@ -51,9 +55,10 @@ class LinearLearner(Learner):
         """Our settings take the task's usual values. Those that a subclass wrote stay."""
         kind = super().for_task(task)
         ours = next(one for one in cls.__mro__ if LinearLearner in one.__bases__ or one is Learner)
+        known = dict(getattr(ours, "SETTINGS", {}), centring=CENTRING)
         for name, usual in task.LEARNING.items() if kind is not cls else ():
-            old = kind.SETTINGS.get(name)
-            if old is not None and old is getattr(ours, "SETTINGS", {}).get(name):
+            old = known.get(name)
+            if old is not None and kind.SETTINGS.get(name, old) is old:
                 kind.SETTINGS[name] = Setting(type(old.default)(usual), old.low, old.high, old.help)
         return kind
 
@@ -71,7 +76,21 @@ class LinearLearner(Learner):
     def update(self, x: "Vector", action: int, reward: float, next_x: "Vector") -> None:
         """Change `self.weights`, after the action led from inputs x to next_x."""
         alpha, gamma = self.step_size(x, action), self.settings["gamma"]
-        self.last_update = update(self.weights, x, action, reward, next_x, alpha, gamma, self._age)
+        earned = self.centred(reward)
+        done = update(self.weights, x, action, earned, next_x, alpha, gamma, self._age)
+        self.last_update = done if earned == reward else done._replace(reward=reward)
+
+    def centred(self, reward: float) -> float:
+        """The reward less its recent mean, if the task asks for that (reward centring).
+
+        A reward for where the robot is would drown the little that one action changes.
+        """
+        rate = self.settings.get("centring")
+        if not rate:
+            return reward
+        usual = reward if self._usual_reward is None else self._usual_reward
+        self._usual_reward = usual + rate * (reward - usual)
+        return reward - usual
 
     def step_size(self, x: "Vector", action: int) -> float:
         return self.settings["alpha"]
@@ -106,6 +125,7 @@ class LinearLearner(Learner):
         self._reading = ()  # type: Reading
         self._x = ()  # type: Vector
         self._acted_on = None  # type: Reading | None
+        self._usual_reward = None  # type: float | None
 
     def act(self, reading: "Reading") -> int:
         if self._acted_on is self._reading:  # no `learn` since: a new step, even in the same light

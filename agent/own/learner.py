@@ -84,6 +84,7 @@ class CheckedLearner(Learner):
         self.seed, self.settings = seed, self.resolve(settings)
         self.explored, self.last_values, self.last_update = False, None, None
         self._replaced = replaced(self.THEIRS)
+        self._learns_in = "update" if "update" in self._replaced else "learn"
         self.OWN_CODE.call("__init__", self._make, sensors, settings)
 
     def _make(self, sensors: int, settings: "dict[str, float]") -> None:
@@ -121,10 +122,10 @@ class CheckedLearner(Learner):
         return action
 
     def learn(self, reading: "Reading", action: int, next_reading: "Reading") -> None:
-        self.OWN_CODE.call("learn", self._learn, reading, action, next_reading)
+        self.OWN_CODE.call(self._learns_in, self._learn, reading, action, next_reading)
 
     def _learn(self, *step: "Any") -> None:
-        own, checked = self.own, not self._replaced.isdisjoint(("learn", "update"))
+        own, checked = self.own, self._learns_in in self._replaced
         own.last_update = None
         try:
             self.THEIRS.learn(own, *step)
@@ -155,7 +156,7 @@ class CheckedLearner(Learner):
         return checked if "policy" in self._replaced else theirs
 
     def state(self) -> "dict[str, Any]":
-        return dict(self.OWN_CODE.call("learn", self._keeper.state))
+        return dict(self.OWN_CODE.call(self._learns_in, self._keeper.state))
 
     def restore(self, state: "dict[str, Any]") -> None:
         self._keeper.restore(state)

@@ -2,7 +2,7 @@
 
 from ...tasks import Task
 from .checks import RESULTS, checked_members, require
-from .code import is_ours
+from .code import is_ours, our_parent
 from .files import own_code
 from .hints import unused_names
 
@@ -22,5 +22,6 @@ def load_task(choice: "OwnFile | type[Task]") -> "type[Task]":
     code.call("reward", require, code.kind.reward is not Task.reward, rule)
     members = checked_members(code, list(RESULTS))
     members["CODE_WARNINGS"] = list(unused_names(code, PARTS))
+    members["LEARNING"] = dict(our_parent(code.kind).LEARNING, **code.kind.LEARNING)
     members["__init__"] = lambda task: code.call("__init__", code.kind.__init__, task)
     return type(code.kind.__name__, (code.kind,), members)
