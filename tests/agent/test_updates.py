@@ -10,6 +10,8 @@ DARK, LIT = (0, 0, 0), (0, 1, 0)
 
 
 class TwoStates(Task):
+    LEARNING = {"centring": 0}
+
     def inputs(self, reading):
         return [1 - reading[1], reading[1]]
 
@@ -18,7 +20,7 @@ class TwoStates(Task):
 
 
 def made(choice, **settings):
-    learner = find_learner(choice, find_task(TwoStates))(**{"centring": 0} | settings)
+    learner = find_learner(choice, find_task(TwoStates))(**settings)
     getattr(learner, "own", learner).step_size = lambda x, action: 0.5
     learner.weights = [[0.0, 0.0] for _ in range(5)]
     return learner
