@@ -48,7 +48,14 @@ def run(args: Namespace) -> Output:
     words = ["learn", "--robot", f"sim:{room}"]
     for name, value in logged.settings.drive.model_dump(exclude_defaults=True).items():
         words += ["--set", f"drive.{name}={value:g}"]
-    lines = [write_up.summary(fit), "", aligned(write_up.rows(fit)), "", *write_up.advice(fit), ""]
+    lines = [
+        write_up.summary(fit),
+        "",
+        aligned([row[:-1] for row in write_up.rows(fit)]),
+        "",
+        *write_up.advice(fit),
+        "",
+    ]
     lines += [f"Room: {room}", f"Report: {report}", f"Next: {command_line(*words)}"]
     data = {
         "run": logged.folder,

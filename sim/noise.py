@@ -8,8 +8,6 @@ from numpy.typing import NDArray
 # One for each wheel's slip and each sensor's noise.
 DRAWS_A_STEP = 5
 STEPS_A_BLOCK = 128
-# So many seeds' numbers stay in the processor's cache while they are put in order of steps.
-SEEDS_AT_ONCE = 32
 
 
 class Noise:
@@ -48,10 +46,7 @@ class CrowdNoise:
     def _fill(self) -> None:
         steps, _, seeds, copies = self._block.shape
         wanted = range(seeds) if self._robots is None else set((self._robots // copies).tolist())
-        drawn = np.zeros((SEEDS_AT_ONCE, steps, DRAWS_A_STEP, copies))
-        for first in range(0, seeds, SEEDS_AT_ONCE):
-            group = range(first, min(first + SEEDS_AT_ONCE, seeds))
-            for seed in group:
-                if seed in wanted:
-                    self._generators[seed].standard_normal(out=drawn[seed - first])
-            self._block[:, :, first : group.stop] = drawn[: len(group)].transpose(1, 2, 0, 3)
+        for seed in wanted:
+            self._block[:, :, seed] = self._generators[seed].standard_normal(
+                (steps, DRAWS_A_STEP, copies)
+            )

@@ -127,8 +127,7 @@ class Crowd(Physics):
         super().__init__(stack(self._bodies, copies), ARRAYS, CrowdNoise(seeds, stream, copies))
         self.place_anew(np.ones(self.size, dtype=bool))
 
-    def place_anew(self, which: NDArray[np.bool_], readings: Sequence[Floats] = ()) -> list[Floats]:
-        """Given everyone's readings, return them with those of the placed robots renewed."""
+    def place_anew(self, which: NDArray[np.bool_]) -> None:
         robots = np.flatnonzero(which)
         owners = (self.robots[robots] // self._copies).tolist()
         lamps = list(zip(_of(self.lamp_x, robots), _of(self.lamp_y, robots), strict=True))
@@ -144,13 +143,6 @@ class Crowd(Physics):
 
         xs, ys, headings = np.fromiter(chain.from_iterable(starts), float).reshape(-1, 3).T
         self.place(xs, ys, headings, put)
-        if not readings:
-            return []
-        sensors = self.sensors.of(robots)
-        cos, sin, lamp_x, lamp_y = select((*self._direction, self.lamp_x, self.lamp_y), robots)
-        draws = select(self._draws, robots)
-        levels = sensors.levels(xs, ys, headings, cos, sin, lamp_x, lamp_y, self.time, draws)
-        return list(map(put, readings, sensors.readings(levels, draws)))
 
     def keep(self, which: NDArray[np.bool_]) -> None:
         """Drop all other robots, to save time. Those that stay take the same paths as ever."""

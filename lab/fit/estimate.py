@@ -45,8 +45,6 @@ class Fit:
     responses: list[str]
     recording: Recording
     fitted: Floats
-    distances: Floats
-    bearings: Floats
 
     def unpinned(self) -> list[str]:
         names = [name for name, value in self.values.items() if not value.pinned]
@@ -88,8 +86,6 @@ def estimate(
         list(dict.fromkeys(responses)),
         recording,
         np.clip(model.readings(best.body(), best.path), 0, 100),
-        np.exp(best.path[:, 0]),
-        (np.degrees(best.path[:, 1]) + 180) % 360 - 180,
     )
 
 

@@ -3,13 +3,10 @@
 from pathlib import Path
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.figure import FigureBase
 
-from ...sim.world import Floats
 from ..report.page import COLOURS, Section, new_chart, write_page
 from .estimate import Fit, room_readings
-from .quantities import QUANTITIES
 from .write_up import advice, rows, summary
 
 SENSOR_COLOURS = {"left": COLOURS[3], "middle": COLOURS[0], "right": COLOURS[4]}
@@ -21,29 +18,17 @@ NEVER_FITTED = (
 
 
 def write_report(fit: Fit, path: Path, run_name: str) -> None:
-    meanings = {name: quantity.meaning for name, quantity in QUANTITIES.items()}
-    meanings |= {"response": "how a reading grows with light"}
-    table = [
-        [name, value, doubt, "; ".join(filter(None, [verdict, meanings[name]]))]
-        for name, value, doubt, verdict in rows(fit)[1:]
-    ]
     sections = [
         Section(
             "Values",
             "\n".join([*advice(fit), NEVER_FITTED]),
-            table=[["name", "value", "give or take", "meaning"], *table],
+            table=rows(fit),
         ),
         Section(
             "Measured and fitted readings",
             "Dots are measured, lines are fitted. The robot's path is fitted too, so the lines "
             "follow the dots more closely than a forecast would.",
             _over_time(fit),
-        ),
-        Section(
-            "Does the light model suit this room?",
-            "If it does, the dots lie on the diagonal, and what is left over is a level band at "
-            "every bearing and distance. A bend or a hump is something that the model lacks.",
-            _left_over(fit),
         ),
     ]
     if fit.room.is_real:
@@ -71,33 +56,11 @@ def _over_time(fit: Fit) -> list[FigureBase]:
     figures: list[FigureBase] = []
     for part in np.array_split(np.arange(len(recording)), -(-len(recording) // PANEL_STEPS)):
         axes = new_chart("robot time (s)", "reading", height=2.4)
-        _dots(axes, fit, recording.times[part], recording.readings[part])
-        for name, fitted in zip(recording.sensor_names, fit.fitted[part].T, strict=True):
-            axes.plot(recording.times[part], fitted, color=SENSOR_COLOURS[name], linewidth=1)
+        for name, measured, fitted in zip(
+            recording.sensor_names, recording.readings.T, fit.fitted.T, strict=True
+        ):
+            times, colour = recording.times[part], SENSOR_COLOURS[name]
+            axes.plot(times, measured[part], ".", color=colour, markersize=2.5)
+            axes.plot(times, fitted[part], color=colour, linewidth=1, label=f"{name} sensor")
         figures.append(axes.figure)
     return figures
-
-
-def _left_over(fit: Fit) -> list[FigureBase]:
-    measured = fit.recording.readings
-    diagonal = new_chart("fitted reading", "measured reading")
-    _dots(diagonal, fit, fit.fitted, measured)
-    ends = measured.min(), measured.max()
-    diagonal.plot(ends, ends, color=COLOURS[-1], linewidth=0.8)
-    figures: list[FigureBase] = [diagonal.figure]
-    for x, name in (
-        (fit.bearings, "lamp to the left (degrees)"),
-        (fit.distances, "fitted distance (m)"),
-    ):
-        axes = new_chart(name, "measured - fitted")
-        _dots(axes, fit, x, measured - fit.fitted)
-        axes.axhline(0, color=COLOURS[-1], linewidth=0.8)
-        figures.append(axes.figure)
-    return figures
-
-
-def _dots(axes: Axes, fit: Fit, x: Floats, y: Floats) -> None:
-    """`y` has a column for each sensor."""
-    lines = axes.plot(x, y, ".", markersize=2.5, alpha=0.7, rasterized=True)
-    for line, name in zip(lines, fit.recording.sensor_names, strict=True):
-        line.set(color=SENSOR_COLOURS[name], label=f"{name} sensor")

@@ -7,9 +7,15 @@ import numpy as np
 
 from ...robot.run_folder import write_atomically
 from .estimate import Fit
+from .quantities import QUANTITIES
 
 ROOM_FILE = "room.toml"
 NOT_PINNED = "not pinned down"
+CURES = {
+    "wheel_diameter": "Light cannot measure a length. Read the tyre's size and give --wheel-mm.",
+    "lumens": "A bright lamp reads like a sensitive sensor. Read the bulb and give --lumens.",
+    "response": "A longer run with several trips to the lamp pins down more.",
+}
 
 
 def summary(fit: Fit) -> str:
@@ -44,45 +50,42 @@ def _result(fit: Fit) -> str:
 def rows(fit: Fit) -> list[list[str]]:
     """With a header."""
     first, *others = fit.responses
-    table = [["name", "value", "give or take", ""]]
-    table.append(["response", first, ", ".join(others), NOT_PINNED if others else ""])
+    table = [["name", "value", "give or take", "", "meaning"]]
+    table.append(
+        [
+            "response",
+            first,
+            ", ".join(others),
+            NOT_PINNED if others else "",
+            "how a reading grows with light",
+        ]
+    )
     for name, found in fit.values.items():
         numbers = np.atleast_1d(found.value)
         shown = ", ".join(
             f"{number:.0f}" if len(numbers) > 3 else f"{number:g}" for number in numbers
         )
         doubt = "" if found.give_or_take is None else f"{found.give_or_take:g}"
-        table.append([name, shown, doubt, "" if found.pinned else NOT_PINNED])
+        table.append(
+            [name, shown, doubt, "" if found.pinned else NOT_PINNED, QUANTITIES[name].meaning]
+        )
     return table
 
 
 def advice(fit: Fit) -> list[str]:
-    unpinned = set(fit.unpinned())
+    unpinned = fit.unpinned()
     if not unpinned:
         return ["The log pins down every fitted value."]
+    reasons = {name: found.why_not for name, found in fit.values.items() if found.why_not}
     lines = [f"For the values that are {NOT_PINNED}, the room file has best guesses."]
-    untold: dict[str, list[str]] = {}
-    for name, found in fit.values.items():
-        if found.why_not:
-            untold.setdefault(found.why_not, []).append(name)
-            unpinned.remove(name)
-    lines += [f"{', '.join(names)}: {reason}." for reason, names in untold.items()]
-    if "wheel_diameter" in unpinned:
-        lines.append("Light cannot measure a length. Read the tyre's size and give --wheel-mm.")
-        unpinned -= {"wheel_diameter", "track", "facing", "lamp_reading", "sensitivity"}
-    if "lumens" in unpinned:
-        lines.append(
-            "A bright lamp reads like a sensitive sensor. Read the bulb and give --lumens."
-        )
-        unpinned -= {"lumens", "sensitivity"}
-    if unpinned:
-        lines.append("For the rest, record a longer run with several trips to the lamp.")
-    return lines
+    for reason in dict.fromkeys(reasons.values()):
+        lines.append(f"{', '.join(name for name in reasons if reasons[name] == reason)}: {reason}.")
+    return lines + [text for name, text in CURES.items() if name in unpinned]
 
 
 def write_room(fit: Fit, path: Path) -> None:
     lines = ["# Estimated by `lightseeker fit`. Use it with --robot sim:FILE or --room FILE.", ""]
-    doubts = {name: (doubt, verdict) for name, _, doubt, verdict in rows(fit)}
+    doubts = {name: (doubt, verdict) for name, _, doubt, verdict, _ in rows(fit)}
     for name, value in fit.room.model_dump(exclude_unset=True).items():
         doubt, verdict = doubts.get(name, ("", ""))
         lead = "or" if name == "response" else "give or take"

@@ -187,11 +187,10 @@ def test_a_robot_reads_the_same_alone_as_in_a_crowd_of_other_rooms():
         for world in worlds:
             world.step(left, 410, 0.1)
         assert crowd.blocked.tolist() == [world.blocked for world in worlds]
-        readings = crowd.read()
         if step % 70 == 69:
-            readings = crowd.place_anew(np.array([True, False, False]), readings)
+            crowd.place_anew(np.array([True, False, False]))
             worlds[0].place_anew()
-        assert np.transpose(readings).tolist() == [list(world.read()) for world in worlds]
+        assert np.transpose(crowd.read()).tolist() == [list(world.read()) for world in worlds]
 
 
 def test_dropping_robots_changes_no_path():

@@ -88,7 +88,7 @@ def test_a_hidden_room_is_found_from_a_log_without_positions(cli):
         assert getattr(room, name) == pytest.approx(value, abs=within[name]), name
     assert result["values"]["turn_rate"]["value"] == pytest.approx(410 * 43.2 / 130, rel=0.03)
     assert not {"wheel_diameter", "turn_rate"} & set(result["unpinned"])
-    assert Path(result["report"]).read_text().count("<img") >= 5
+    assert Path(result["report"]).read_text().count("<img") >= 2
     assert cli("learn", "--robot", f"sim:{result['room']}", "--steps", 5).status == 0
 
 
