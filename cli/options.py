@@ -26,9 +26,9 @@ LEARNING_FLAGS = {
     "gamma": "weight of future reward, for every learner that learns",
     "epsilon": "share of random actions, for --learner textbook, mlp, lookahead",
 }
-SETTING_FLAGS = ("robot", "learner", "task", "steps", "seed")
+SETTING_FLAGS = ("robot", "learner", "task", "steps", "seed", "one_sensor")
 # What commands without a learner can use of the settings.
-ROBOT_SETTINGS = ("robot", "task", "seed", "wiring", "drive", "calibration", "room")
+ROBOT_SETTINGS = ("robot", "task", "one_sensor", "seed", "wiring", "drive", "calibration", "room")
 
 
 def add_run(parser: ArgumentParser) -> None:
@@ -57,6 +57,9 @@ def add_robot(parser: ArgumentParser) -> None:
 
 
 def add_settings(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--one-sensor", action="store_true", default=None, help="the robot of a single kit"
+    )
     parser.add_argument("--settings", type=Path, metavar="FILE", help="a TOML file of settings")
     parser.add_argument(
         "--set",

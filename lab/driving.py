@@ -49,7 +49,8 @@ def drive(
 def _progress(plan: Plan, connection: Connection) -> nullcontext[Progress]:
     stretch, goal = plan.stretch, plan.learner.TASK.GOAL
     if stretch.room:
-        say(f"Robot: simulated, in {stretch.room_name}")
+        sensors = ("one sensor", "two sensors", "three sensors")[stretch.spec().sensor_count - 1]
+        say(f"Robot: simulated, in {stretch.room_name}, with {sensors}")
     steps = range(stretch.first_step, stretch.last_step)
     arrivals = plan.resumes.arrivals if plan.resumes else 0
     return nullcontext(Progress(steps, connection.real_time, goal, arrivals))

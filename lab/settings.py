@@ -34,6 +34,7 @@ class Settings(Table):
     learner: str = "default"
     steps: int = Field(600, ge=0, le=MOST_STEPS)
     seed: int = Field(0, ge=0, le=MOST_SEED)
+    one_sensor: bool = False  # the robot of a single kit
     learning: Annotated[dict[str, float], BeforeValidator(_any_spelling)] = {}
     wiring: Wiring = Wiring()
     drive: Drive = Drive()
@@ -46,10 +47,14 @@ class Settings(Table):
         return self.model_dump(mode="json", exclude_unset=True)
 
     def for_task(self, task: type[Task]) -> "Settings":
-        """With the task's usual speed, unless one was set."""
-        if "wheel_speed" in self.drive.model_fields_set:
-            return self
-        return self.changed({"drive.wheel_speed": task.WHEEL_SPEED}, "The task's WHEEL_SPEED")
+        """With the task's usual speed and the sensors' usual ports, unless those were set."""
+        usual: dict[str, Any] = {"drive.wheel_speed": task.WHEEL_SPEED}
+        if self.one_sensor:
+            usual["wiring.sensors"] = Wiring.usual(1).sensors
+        settings = Settings().changed(usual, "The task's WHEEL_SPEED").changed(self.given())
+        if self.one_sensor and len(settings.wiring.sensors) > 1:
+            raise BadInputError("--one-sensor does not go with several ports in wiring.sensors.")
+        return settings
 
     def changed(self, changes: Mapping[str, Any], source: object = "Settings") -> "Settings":
         """A checked copy. A name may have a dot, as in `drive.wheel_speed`."""

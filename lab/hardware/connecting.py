@@ -6,16 +6,19 @@ signs and the calibration describe one robot, so they carry on only to that robo
 room carry on only with that room.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from ...agent.errors import BadInputError
+from ...robot.config.drive import SLOWEST, TURN_RATIO
 from ...robot.config.wiring import Wiring
 from ...robot.controls import Controls
-from ...robot.interface import Brick
+from ...robot.gate import TOP_SPEED
+from ...robot.interface import LIGHT_SENSOR, Brick
 from ...sim.named_rooms import DEFAULT_ROOM
 from ...sim.room import Room
+from ...tasks import Task
 from .. import backends
 from ..backends.connection import Connection
 from ..backends.own_robot import OwnRobotConnection
@@ -31,7 +34,7 @@ from . import discovery, saved_robots
 
 # A run's files never choose the robot or the code, and each command has its own length.
 NOT_CARRIED_ON = dict.fromkeys(("robot", "learner", "task", "steps", "room"), True)
-CORRECTIONS = {"calibration": True, "wiring": {"motor_signs"}}
+CORRECTIONS = {"calibration": True, "wiring": {"motor_signs"}, "drive": {"turn_ratio"}}
 
 
 @contextmanager
@@ -77,7 +80,7 @@ def identify(connection: Connection, stretch: Stretch, controls: Controls) -> Br
     return brick
 
 
-def first_stretch(request: Request) -> Stretch:
+def first_stretch(request: Request, task: type[Task] = Task) -> Stretch:
     """Enough to connect. No code of the user's is run, so none can stand in the way of `stop`."""
     given, earlier = request.settings, request.earlier
     carried = _set_for(earlier, exclude=NOT_CARRIED_ON | CORRECTIONS)
@@ -86,7 +89,7 @@ def first_stretch(request: Request) -> Stretch:
     if robot := request.own_robot:
         stretch.settings = settings.changed({"robot": f"class {type(robot).__name__}"})
     else:
-        _choose_robot_and_room(stretch, request)
+        _choose_robot_and_room(stretch, request, task)
         stretch.settings = backends.with_step_time(stretch.settings)
     if given.room and stretch.room is None:
         raise BadInputError(f"room.{min(given.room)} can be set only for a simulated robot.")
@@ -94,7 +97,8 @@ def first_stretch(request: Request) -> Stretch:
 
 
 def _stretch_for_task(request: Request) -> Stretch:
-    stretch, task = first_stretch(request), request.task_class()
+    task = request.task_class()
+    stretch = first_stretch(request, task)
     stretch.note_task(task_name(request.choices()[1]), task)
     stretch.settings = stretch.settings.for_task(task)
     return stretch
@@ -112,8 +116,8 @@ def _carry_on(stretch: Stretch, carried: dict[str, Any]) -> None:
     stretch.settings = stretch.settings.changed({name: stretch.given[name] for name in carried})
 
 
-def _choose_robot_and_room(stretch: Stretch, request: Request) -> None:
-    """Unless another room is named, a simulated robot stays in the world as it was left."""
+def _choose_robot_and_room(stretch: Stretch, request: Request, task: type[Task]) -> None:
+    """Unless another room or task is named, a simulated robot stays in the world as it was left."""
     given, earlier = request.settings, request.earlier
     kind, name = backends.split_robot(given.robot)
     if kind in backends.PHYSICAL:
@@ -122,43 +126,59 @@ def _choose_robot_and_room(stretch: Stretch, request: Request) -> None:
         robot = run.settings.robot
         if not (run.room and backends.split_robot(robot)[0] in backends.SIMULATED):
             raise BadInputError(
-                f"{run.folder} was learned on a physical robot. Name it: --robot {robot}"
+                f"{run.name} was learned on a physical robot. Name it: --robot {robot}"
             )
         stretch.settings = stretch.settings.changed({"robot": robot})
-    if earlier and earlier.room and not name:
+    if earlier and earlier.room and not (name or earlier.is_other_task(request.choices()[1])):
         before = earlier.stretch
         stretch.room_name, stretch.swapped = before.room_name, before.swapped_at_end
         stretch.room = validated(Room, earlier.room.model_dump() | given.room, "The run's room")
         _carry_on(stretch, _set_for(earlier, include={"room"}))
     else:
         stretch.room_name = name or DEFAULT_ROOM
-        stretch.room = load_room(stretch.room_name, stretch.settings.seed, stretch.settings.room)
+        stretch.room = load_room(stretch.room_name, stretch.settings.seed, given.room, task.ROOM)
 
 
 def _resolved(stretch: Stretch, earlier: Run | None, brick: Brick | None = None) -> Stretch:
     """Fill in the wiring and the calibration. With no brick, nothing contradicts the records."""
     records: list[Settings | saved_robots.SavedCalibration] = []
     is_own = stretch.settings.robot.startswith("class ")  # it has no address to be known by
+    ratios = []
     if not is_own and (saved := saved_robots.load_calibration(stretch)):
         records.append(saved)
+        ratios.append(getattr(saved, "turn_ratio", None))
     if earlier and _is_same_robot(stretch, earlier.stretch):
         _carry_on(stretch, _set_for(earlier, include=CORRECTIONS))
         records.append(earlier.settings)
+        if (
+            len(
+                {
+                    room and (room.wheel_diameter, room.track)
+                    for room in (stretch.room, earlier.room)
+                }
+            )
+            == 1
+        ):
+            ratios.append(earlier.settings.drive.turn_ratio)
     settings, known = stretch.settings, [record.wiring for record in records]
+    given_wiring = stretch.given.get("wiring", {})
     if brick:
+        lights = [port for port, device in brick.ports.items() if device == LIGHT_SENSOR]
+        if settings.one_sensor and len(lights) == 1 and "sensors" not in given_wiring:
+            settings = settings.changed({"wiring.sensors": lights})
         wiring = discovery.find_wiring(settings.wiring, brick.ports, known)
     else:
         usual = Wiring(sensors=earlier.settings.wiring.sensors) if earlier else Wiring()
         given = settings.wiring.model_dump(exclude_unset=True)
         wiring = validated(Wiring, [*known, usual][0].model_dump() | given, "Settings: wiring")
-    signs = stretch.given.get("wiring", {}).get("motor_signs")
+    signs = given_wiring.get("motor_signs")
     if stretch.serial_number and not signs:
         signs = saved_robots.load_direction(stretch, wiring.motors)
     stretch.direction_known = bool(signs)
     fitting = (
         saved_robots.for_ports(record.calibration, record.wiring, wiring)
         for record in records
-        if record.calibration
+        if record.calibration and stretch.task_class().SENSOR_MODE == "ambient"
     )
     calibration = settings.calibration or next(filter(None, fitting), None)
     stretch.settings = settings.changed(
@@ -167,8 +187,20 @@ def _resolved(stretch: Stretch, earlier: Run | None, brick: Brick | None = None)
             "calibration": calibration and calibration.model_dump(),
         }
     )
+    _suit_the_body(stretch, ratios)
     _check_sensor_count(stretch.settings, earlier)
     return stretch
+
+
+def _suit_the_body(stretch: Stretch, ratios: Iterable[float | None]) -> None:
+    """A body that was found to turn slowly or fast is driven so that it turns as usual."""
+    given = stretch.given.get("drive", {})
+    ratio = given.get("turn_ratio") or next(filter(None, ratios), TURN_RATIO)
+    drive, factor = {"turn_ratio": ratio}, TURN_RATIO / ratio
+    if "wheel_speed" not in given and not 0.8 <= factor <= 1.25:
+        speed = stretch.task_class().WHEEL_SPEED * factor
+        drive["wheel_speed"] = round(min(max(speed, SLOWEST), TOP_SPEED))
+    stretch.settings = stretch.settings.changed({"drive": drive})
 
 
 def _is_same_robot(stretch: Stretch, before: Stretch) -> bool:
@@ -193,7 +225,7 @@ def _check_sensor_count(settings: Settings, earlier: Run | None) -> None:
         )
     if earlier and (before := len(earlier.settings.wiring.sensors)) != count:
         raise BadInputError(
-            f"{earlier.folder} was made with {before} light sensor(s), and this robot has {count}. "
+            f"{earlier.name} was made with {before} light sensor(s), and this robot has {count}. "
             "Plug in the same sensors, name their ports with --set wiring.sensors=, or start a "
             "new run."
         )

@@ -33,6 +33,11 @@ def open_run(name: RunChoice = LATEST) -> Run:
         name.become(open_run(name.folder))
         return name
     folder = _find_folder(str(name))
+    with archive.naming_the_zip(folder):
+        return _read_run(folder)
+
+
+def _read_run(folder: Path) -> Run:
     if not any((folder / file).exists() for file in (WEIGHTS_FILE, PREVIOUS_WEIGHTS_FILE)):
         raise BadInputError(
             f"{folder} has no {WEIGHTS_FILE}: that run was ended before it saved anything. "
@@ -61,8 +66,8 @@ def read_stored(model: type[Model], path: Path) -> Model:
 
 def _find_folder(name: str) -> Path:
     path = user_path(name)
-    if path.suffix.lower() == ".zip" and path.is_file():
-        return archive.unpacked(path)
+    if file := archive.zip_in(path):
+        return archive.unpacked(file, path)
     if name and path.exists():
         folder = path if path.is_dir() else path.parent
         if not (folder / SETTINGS_FILE).exists():

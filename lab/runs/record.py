@@ -42,6 +42,7 @@ class TaskWords(Part):
     """What pages ask of a user's own task, kept as data so that they run none of its code."""
 
     SENSOR_MODE: str
+    WHEEL_SPEED: float
     MEASURE: str
     AIM: str
     GOAL: tuple[str, str] | None

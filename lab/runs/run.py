@@ -27,6 +27,7 @@ from ..learners import (
 )
 from ..progress import say
 from ..settings import Settings
+from . import archive
 from .record import Change, RunRecord, SavedWeights, Stretch
 from .step_log import Log, read_log, stack
 
@@ -45,6 +46,19 @@ class Run:
     def become(self, newer: "Run") -> None:
         """Take on what the folder holds now."""
         self.__dict__ = vars(newer) | {"own_learner": self.own_learner, "own_task": self.own_task}
+
+    @property
+    def name(self) -> Path:
+        """The path by which the user knows it: its folder, or the zip that it came in."""
+        return archive.known_as(self.folder)
+
+    def page_path(self, file_name: str) -> Path:
+        """Where a page about it belongs: in its folder, or beside its zip."""
+        if file := archive.zip_in(self.name):
+            return file.with_name(
+                "-".join([file.stem, *self.name.relative_to(file).parts, file_name])
+            )
+        return self.folder / file_name
 
     @property
     def stretch(self) -> Stretch:
@@ -102,7 +116,8 @@ class Run:
         pairs = list(zip(columns.raw, columns.next_reading, strict=True))
         if names is not None:
             names = [*names, *(calibrated for raw, calibrated in pairs if raw in names)]
-        log = read_log(self.folder / LOG_FILE, columns, names, keep)
+        with archive.naming_the_zip(self.folder):
+            log = read_log(self.folder / LOG_FILE, columns, names, keep)
         # Where the log has no raw readings, the calibration is undone.
         fix = self.record.stretches[0].settings.calibration
         for index, (raw, calibrated) in enumerate(pairs):
@@ -133,7 +148,7 @@ class Run:
             raise self._untrusted("learner", made_with, self.stretch.code)
         if choice and is_built_in(made_with) and name_of(choice).lower() != made_with.lower():
             raise BadInputError(
-                f"{self.folder} holds the weights of {made_with!r}, not {name_of(choice)!r}. Leave "
+                f"{self.name} holds the weights of {made_with!r}, not {name_of(choice)!r}. Leave "
                 "out --learner, or train another learner on its log with `learn --from`."
             )
         return choice or made_with
@@ -145,7 +160,7 @@ class Run:
 
     def _untrusted(self, part: str, name: str, copy: str | None) -> BadInputError:
         return BadInputError(
-            f"{self.folder} was learned with the code in {name!r}. Opening a run never runs "
+            f"{self.name} was learned with the code in {name!r}. Opening a run never runs "
             f"code, so if you trust it, name it with --{part}.{self._copy_hint(copy)}"
         )
 
@@ -166,16 +181,14 @@ class Run:
         learner = kind(self.settings.seed, sensors=sensors, **own | (learning or {}))
         if self.is_other_task(task) and tuple(learner.input_names) != self.stretch.inputs:
             raise BadInputError(
-                f"{self.folder} holds weights for the task {self.settings.task!r}, and "
+                f"{self.name} holds weights for the task {self.settings.task!r}, and "
                 f"{task_name(task)!r} has other inputs. Leave out --task, or start a new run."
             )
         try:
             restore(learner, self.saved.model_dump())
         except BadInputError as error:
             edited = self.code_difference(choice, task)
-            raise BadInputError(
-                f"{self.folder / WEIGHTS_FILE}: {error} {edited}".strip()
-            ) from error
+            raise BadInputError(f"{self.name / WEIGHTS_FILE}: {error} {edited}".strip()) from error
         return learner
 
     def is_other_task(self, task: TaskChoice) -> bool:
@@ -187,7 +200,7 @@ class Run:
         """A message if this is not the code that the run was learned with, or else nothing."""
         pairs = (learner, self.stretch.code), (task, self.stretch.task_code)
         return " ".join(
-            f"{code.stem} differs from the code that learned {self.folder}, so the saved "
+            f"{code.stem} differs from the code that learned {self.name}, so the saved "
             f"weights may not suit it.{self._copy_hint(kept)}"
             for choice, kept in pairs
             if choice and kept and (code := code_of(choice)) and not kept.startswith(code.digest)
@@ -195,12 +208,12 @@ class Run:
 
     def announce(self, learner: LearnerChoice | None, task: TaskChoice | None = None) -> None:
         """Say which run a command uses, and whether its code has been edited since."""
-        say(f"Run: {self.folder}")
+        say(f"Run: {self.name}")
         if difference := self.code_difference(learner, task):
             say(difference)
 
     def _copy_hint(self, kept: str | None) -> str:
-        return f" The run keeps a copy: {self.folder / CODE_FOLDER / kept}" if kept else ""
+        return f" The run keeps a copy: {self.name / CODE_FOLDER / kept}" if kept else ""
 
     def summary(self) -> str:
         seconds, task = self.timeline["time"].max(initial=0.0), self.stretch.task_class()
@@ -221,4 +234,4 @@ class Run:
         return text
 
     def __repr__(self) -> str:
-        return f"<Run {self.folder}: {self.summary()}>"
+        return f"<Run {self.name}: {self.summary()}>"

@@ -95,10 +95,10 @@ def detach(request: Request) -> str:
 def _check_learner(request: Request) -> None:
     """Before connecting, which can take long."""
     if (run := request.resumes) and run.stretch.mode != "learn":
-        raise BadInputError(f"{run.folder} is not a learning run, so it cannot be resumed.")
+        raise BadInputError(f"{run.name} is not a learning run, so it cannot be resumed.")
     if run and request.task and run.is_other_task(request.task):
         raise BadInputError(
-            f"{run.folder} learns the task {run.settings.task!r}. Leave out --task, start a new "
+            f"{run.name} learns the task {run.settings.task!r}. Leave out --task, start a new "
             "run, or learn another task from its log with `learn --from`."
         )
     if request.earlier:
@@ -111,7 +111,7 @@ def _reopened(run: Run, folder: Path) -> Run:
     """The run as it is now that we hold the lock. In another folder, a copy of it."""
     if folder != run.folder:
         if folder.resolve().is_relative_to(run.folder.resolve()):
-            raise BadInputError(f"--out must lie outside {run.folder}, which is left as it is.")
+            raise BadInputError(f"--out must lie outside {run.name}, which is left as it is.")
         left_out = shutil.ignore_patterns(LOCK_FILE, "*.html")
         shutil.copytree(
             run.folder, folder, ignore=left_out, dirs_exist_ok=True, copy_function=shutil.copyfile
@@ -134,7 +134,7 @@ def _go_on_from(stretch: Stretch, run: Run) -> None:
     """Without a number of steps, finish what was planned, or else do the usual number again."""
     if stretch.columns().names != run.columns.names:
         raise BadInputError(
-            f"The learner now has other inputs or actions than in {run.folder}. Start a new run."
+            f"The learner now has other inputs or actions than in {run.name}. Start a new run."
         )
     timeline = run.timeline
     done = stretch.first_step = max(run.saved.steps, int(timeline["step"].max(initial=0)))

@@ -33,7 +33,7 @@ def learn_from_log(source: Run, request: Request, out: Path | None) -> Run:
     chosen = np.isfinite(log["action"])[: request.settings.given().get("steps")]
     if not chosen.any():
         raise BadInputError(
-            f"{source.folder} has no step in which an action was chosen, so there is nothing to "
+            f"{source.name} has no step in which an action was chosen, so there is nothing to "
             "learn from. Name a run of `learn` or `seek`."
         )
     ends = list(source.stretch.task_class().EVENTS)
@@ -66,9 +66,9 @@ def _plan(source: Run, request: Request, last_step: int) -> Plan:
     seed, learning = request.settings.seed, request.settings.learning
     learner = request.make_learner(source.settings.model_copy(update={"seed": seed}))
     if learner.spec.wheels != source.stretch.spec().wheels:
-        raise BadInputError(f"This learner has other ACTIONS than those in {source.folder}.")
+        raise BadInputError(f"This learner has other ACTIONS than those in {source.name}.")
     if (mode := source.stretch.task_class().SENSOR_MODE) != learner.TASK.SENSOR_MODE:
-        raise BadInputError(f"{source.folder} holds {mode} light, which this task does not use.")
+        raise BadInputError(f"{source.name} holds {mode} light, which this task does not use.")
     stretches = []
     for old in source.record.stretches:
         if old.first_step < last_step:

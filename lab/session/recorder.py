@@ -71,10 +71,12 @@ class SceneRecorder(Recorder):
 
     def move_lamp(self, x: float, y: float) -> None:
         self._scene.move_lamp(x, y)
-        self._note(Change(step=self._step, event="lamp moved", lamp=self.pose()[3:]))
+        if not self.room.hand:  # a torch is always on the move, and the log has its path
+            self._note(Change(step=self._step, event="lamp moved", lamp=self.pose()[3:]))
 
-    def stand_near_lamp(self, bearing: float | None) -> None:
-        self._scene.stand_near_lamp(bearing)
+    def __getattr__(self, name: str) -> Any:
+        """The rest of a scene changes nothing that a run has to keep."""
+        return getattr(self._scene, name)
 
     def _note(self, change: Change) -> None:
         changes = self._plan.stretch.changes

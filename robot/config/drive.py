@@ -10,6 +10,7 @@ from .wiring import EachSensor, as_list
 
 STEP_SECONDS = 0.1
 WHEEL_SPEED = 410.0  # degrees a second: 0.2 m/s on 56 mm wheels
+SLOWEST = 30
 TURN_RATIO = 0.49  # 56 mm wheels that are 114 mm apart
 
 Gain = Annotated[float, Field(ge=0.1, le=10)]
@@ -18,7 +19,7 @@ Offset = Annotated[float, Field(ge=-100, le=100)]
 
 class Drive(Table):
     step_seconds: float = Field(STEP_SECONDS, ge=0.02, le=0.25)
-    wheel_speed: float = Field(WHEEL_SPEED, ge=30, le=TOP_SPEED)
+    wheel_speed: float = Field(WHEEL_SPEED, ge=SLOWEST, le=TOP_SPEED)
     # The degrees that the body turns in a spin, for each degree of the motors.
     turn_ratio: float = Field(TURN_RATIO, ge=0.02, le=3)
     arrive_at: float = Field(101.0, gt=0, le=101)  # no reading reaches 101

@@ -58,3 +58,28 @@ def test_a_run_in_hand_is_the_run_in_its_folder():
     resumed = lightseeker.learn(resume=first, steps=30)
     assert (first.weights, len(first.log["step"])) == (resumed.weights, 40)
     assert lightseeker.seek(other, steps=0).weights == resumed.weights
+
+
+@pytest.mark.parametrize(("cabled", "port"), [(None, 2), ([4], 4), ([1, 2, 3], 2)])
+def test_one_sensor_is_asked_for_plainly_and_found_in_any_port(cli, cabled, port):
+    Path("kit.toml").write_text(f"[wiring]\nsensors = {cabled}" if cabled else "")
+    said = cli("learn", "--one-sensor", "--robot", "sim:kit.toml", "--steps", 1).err
+    assert "with one sensor" in said
+    assert lightseeker.seek(steps=1).settings.wiring.sensors == (port,)
+
+
+def test_one_sensor_and_three_ports_contradict_each_other(cli):
+    assert "does not go with" in cli("learn", "--one-sensor", "--set", "sensors=1,2,3").err
+
+
+@pytest.mark.parametrize(
+    ("given", "speed"),
+    [
+        ({"turn_ratio": 0.45}, 410),
+        ({"turn_ratio": 0.245}, 820),
+        ({"turn_ratio": 0.1}, 900),
+        ({"turn_ratio": 0.245, "wheel_speed": 300}, 300),
+    ],
+)
+def test_a_slow_body_is_driven_faster_unless_the_speed_is_set(given, speed):
+    assert after(learned(steps=0, **given)).settings.drive.wheel_speed == speed

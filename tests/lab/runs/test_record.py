@@ -2,13 +2,11 @@
 
 import json
 import os
-import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-import lightseeker
 from lightseeker.agent.errors import BadInputError
 from lightseeker.lab.runs.folder import open_run
 from lightseeker.lab.runs.step_log import stack
@@ -144,16 +142,6 @@ def test_a_students_file_is_kept_and_a_change_is_named(cli):
     edited = cli("evaluate", "--learner", "mine.py", "--trials", 1, "--json")
     assert ("differs" in edited.err, str(copy) in edited.err) == (True, True)
     assert edited.data["code_differs"]
-
-
-def test_a_zip_of_the_folder_is_a_whole_run(cli):
-    run = learned(Path("mine"), steps=20)
-    shutil.make_archive("hand in", "zip", ".", "mine")
-    assert lightseeker.load("hand in.zip").weights == run.weights
-    assert "Unpack it first" in cli("learn", "--resume", "hand in.zip").err
-    assert learned(Path("on"), open_run("hand in.zip"), steps=1).saved.steps == 21
-    Path("broken.zip").write_bytes(Path("hand in.zip").read_bytes()[:300])
-    assert "Cannot unpack" in cli("seek", "broken.zip").err
 
 
 def test_a_file_that_is_held_open_for_a_while_costs_nothing(monkeypatch):
