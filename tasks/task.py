@@ -130,7 +130,7 @@ class Task:
     def begin(self, setup: Setup) -> None:
         """The robot is about to drive this task."""
         self.setup, drive = setup, setup.drive
-        self.odometer = Odometer(drive["wheel_speed"], drive["step_seconds"])
+        self.odometer = Odometer(drive["wheel_speed"], drive["step_seconds"], drive["turn_ratio"])
         back_off_steps = round(drive["back_off_seconds"] / drive["step_seconds"])
         self.moves = WayOut(self.odometer, back_off_steps, setup.tethered, setup.seed)
 
