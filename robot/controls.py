@@ -8,6 +8,7 @@ from ..agent.own.time_limit import WATCHDOG
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
+    from typing import Any
 
 COMMANDS = (
     "stop",
@@ -20,6 +21,7 @@ COMMANDS = (
     "exploit",
     "drive",
     "release",
+    "set weight",
 )
 # Manual driving lasts only while "drive" keeps coming, so a lost sender cannot leave it on.
 DRIVE_LEASE = 0.4
@@ -30,21 +32,24 @@ class Controls:
 
     def __init__(self) -> None:
         self.stopping = False
-        self.waiting = deque(maxlen=64)  # type: deque[tuple[str, int | None]]
+        self.waiting = deque(maxlen=64)  # type: deque[tuple[str, Any]]
 
-    def send(self, command: str, action: "int | None" = None) -> None:
-        """Only "drive" takes an action. With None, the robot stands and waits for one."""
+    def send(self, command: str, detail: "Any" = None) -> None:
+        """With "drive" comes an action, or None to stand and wait for one.
+
+        With "set weight" come the numbers of the action and of the input, and the new value.
+        """
         if command not in COMMANDS:
             raise BadInputError(unknown("command", command, COMMANDS))
-        if action is not None and not (type(action) is int and action >= 0):
-            raise BadInputError("An action is a whole number from 0 up, not {!r}.".format(action))
+        if command == "drive" and detail is not None and not (type(detail) is int and detail >= 0):
+            raise BadInputError("An action is a whole number from 0 up, not {!r}.".format(detail))
         if command == "stop":
             self.stopping = True
             WATCHDOG.hurry()
         else:
-            self.waiting.append((command, action))
+            self.waiting.append((command, detail))
 
-    def take(self) -> "Iterator[tuple[str, int | None]]":
+    def take(self) -> "Iterator[tuple[str, Any]]":
         while self.waiting:
             yield self.waiting.popleft()
 

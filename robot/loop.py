@@ -211,9 +211,9 @@ class ControlLoop:
 
     def _next_turn(self) -> str:
         now = self._clock.now() - self._origin + self._waited
-        for command, action in self._controls.take():
-            self._pace.obey(command, action, now)
-            self._obey(command)
+        for command, detail in self._controls.take():
+            self._pace.obey(command, detail, now)
+            self._obey(command, detail)
         turn = self._pace.next_turn(now)
         if turn == "wait" and self._reading is not None and not self._settled:
             self._pause()
@@ -224,21 +224,33 @@ class ControlLoop:
         exploring = bool(self.learner.exploring)
         self._report.state(paused, exploring, self._pace.by_hand, bool(self._forgotten))
 
-    def _obey(self, command: str) -> None:
+    def _obey(self, command: str, detail: "Any") -> None:
         if command in ("explore", "exploit"):
             self.learner.exploring = command == "explore"
+        elif command == "set weight":
+            action, place, value = detail
+            self.learner.weights[action][place] = float(value)
+            self._pilot.restart()
+            self._note("weight set")
         elif command == "forget" and self._mode == "learn":
-            self._forgotten = self._replace_learner(self.learner.untrained(), "forgot")
+            nothing_to_lose = self._forgotten and list(self._report.events)[-1:] == ["forgot"]
+            if not nothing_to_lose:
+                self._forgotten = self._replace_learner(self.learner.untrained(), "forgot")
         elif command == "undo forget" and self._forgotten:
             self._replace_learner(self._forgotten, "restored")
             self._forgotten = None
 
     def _replace_learner(self, new: "Learner", event: str) -> "Learner":
         self._report.tell("on_forget", self._report.snapshot(self.learner))
-        self._report.events.append(event)
         old = self._pilot.exchange(new)
-        self._report.save(new)
+        self._note(event)
         return old
+
+    def _note(self, event: str) -> None:
+        """For something that happened between two steps."""
+        if list(self._report.events)[-1:] != [event]:
+            self._report.events.append(event)
+        self._report.save(self.learner)
 
     def _stand_by(self) -> None:
         """Waiting is no part of the robot's time."""
@@ -254,9 +266,7 @@ class ControlLoop:
         if not self._settled:
             self._clock.sleep(SETTLE_SECONDS)
             self._origin += SETTLE_SECONDS
-        if "paused" not in self._report.events:
-            self._report.events.append("paused")
-        self._report.save(self.learner)
+        self._note("paused")
 
     def _stop_quietly(self) -> None:
         try:

@@ -1,3 +1,4 @@
+import copy
 import math
 from itertools import count, cycle, pairwise
 
@@ -178,6 +179,28 @@ def test_forget_starts_from_nothing():
     steps = Bench(steps=41, at={40: lambda bench: bench.controls.send("forget")}).run()
     assert steps[-1].event == "forgot"
     assert sum(abs(weight) > 1e-6 for weight in steps[-1].weights) <= 3
+
+
+def test_forgetting_twice_in_a_row_keeps_what_undo_brings_back():
+    def change_its_mind(bench):
+        bench.known = copy.deepcopy(bench.learner.weights)
+        for command in ("pause", "forget", "forget", "undo forget"):
+            bench.controls.send(command)
+
+    bench = Bench(at={40: change_its_mind})
+    bench.seen.on_idle = lambda: bench.controls.send("stop")
+    bench.run()
+    assert bench.seen.saves[-1]["weights"] == bench.known
+
+
+def test_a_weight_that_is_set_by_hand_steers_frozen_weights_and_is_logged():
+    at = {2: lambda bench: bench.controls.send("set weight", (4, 3, 9.0))}
+    bench = Bench(task=Short, mode="seek", steps=7, at=at)
+    bench.learner.weights[1][3] = 1.0
+    steps = bench.run()
+    assert [step.action for step in steps] == [1, 1, 4, None, None, 4, 4]
+    assert [step.event for step in steps[2:4]] == ["done", "weight set"]
+    assert bench.seen.saves[-1]["weights"][4][3] == 9
 
 
 def test_manual_driving_is_learned_from_and_lapses_into_a_pause():
