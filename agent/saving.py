@@ -40,15 +40,16 @@ def as_data(value: "Any") -> "Any":
         if not abs(value) < 1e300:
             raise FloatingPointError("NaN or infinity")
         return float(value)
-    if value is None or type(value) in (int, bool, str):
+    if value is None or isinstance(value, (int, str)):
         return value
     if isinstance(value, list):
         return list(map(as_data, value))
     if isinstance(value, dict):
         return {"dict": [[as_data(key), as_data(item)] for key, item in value.items()]}
-    if type(value) in COLLECTIONS.values():
-        return {type(value).__name__: list(map(as_data, value))}
-    if type(value).__module__ == "numpy" and value.dtype.kind in "biuf":
+    for tag, kind in COLLECTIONS.items():
+        if isinstance(value, kind):  # a named tuple loses its names, but is still the same key
+            return {tag: list(map(as_data, value))}
+    if type(value).__module__ == "numpy" and hasattr(value, "dtype") and value.dtype.kind in "biuf":
         items = as_data(value.tolist())
         return {"array": [items, value.dtype.name, list(value.shape)]} if value.ndim else items
     raise TypeError("a value of type {}".format(type(value).__name__))

@@ -1,7 +1,8 @@
 """What a student's learner keeps comes back as it was."""
 
 import json
-from collections import Counter, OrderedDict, defaultdict, deque
+from collections import Counter, OrderedDict, defaultdict, deque, namedtuple
+from enum import IntEnum
 from pathlib import Path
 
 import numpy as np
@@ -95,9 +96,10 @@ def test_only_data_is_loaded(data):
         from_data(data)
 
 
-def test_numbers_from_numpy_are_plain_numbers():
-    table = {(np.int64(1), np.bool_(True)): np.float32(0.5)}
-    assert from_data(through_json(as_data(table))) == {(1, True): 0.5}
+def test_keys_of_other_types_still_find_their_values():
+    state, side = namedtuple("State", "level lit"), IntEnum("Side", "LEFT RIGHT")
+    table = {state(np.int64(1), np.bool_(True)): np.float32(0.5), side.LEFT: 1, np.str_("a"): 2}
+    assert from_data(through_json(as_data(table))) == table
 
 
 def test_a_table_that_blows_up_is_put_back():
