@@ -15,13 +15,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Output:
-    from ..lab.report.compare import compare
+    from ..lab.report.compare import compare, settings_table
 
     found = compare(args.runs, args.out)
-    parts = [aligned(found.table), found.result]
-    if found.differences:
-        header = ["what differs", *(row["run"] for row in found.rows)]
-        rows = [[name, *values] for name, values in found.differences.items()]
-        parts.insert(1, aligned([header, *rows]))
+    settings = settings_table([row["run"] for row in found.rows], found.differences)
+    parts = [aligned(table) for table in (found.table, settings) if table] + [found.result]
     data = {"result": found.result, "runs": found.rows, "differences": found.differences}
     return Output(data | {"report": found.page}, "\n\n".join(parts) + f"\nReport: {found.page}")

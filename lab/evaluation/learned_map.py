@@ -70,12 +70,14 @@ def seeks_light(stretch: Stretch) -> bool:
 
 
 def map_of_run(run: Run, learner: Learner | None) -> LearnedMap | None:
-    """For the robot as the run left it. None if the log would have to tell, and cannot."""
+    """For the robot as the run left it. None if there is nothing to go by."""
     if learner is None or not seeks_light(run.stretch):
         return _logged_map(run)
     robot = robot_of(run)
     # Where other lights drown the lamp, the map would show the room and not the learner.
     room = robot.rooms[0]
+    if room.lumens == 0 or room.facing == room.background:  # the lamp is off
+        return None
     plain = room.model_copy(update=LAMP_ALONE | {"floor_lux": min(room.floor_lux, DIM_LUX)})
     note = f"This is simulated, in the room {STAND_IN_ROOM}: a physical robot cannot measure angles"
     found = learned_map(learner, replace(robot, rooms=[plain]))

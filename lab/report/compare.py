@@ -143,14 +143,22 @@ def _table(rows: Sequence[Row]) -> list[list[str]]:
     return [header, *([str(row[name] or NOT_SET) for name in header] for row in cells)]
 
 
+def settings_table(names: Sequence[str], differing: dict[str, list[str]]) -> list[Sequence[str]]:
+    """With the longer side down, so that a whole class fits. Empty if no setting differs."""
+    rows = [["what differs", *names], *([name, *values] for name, values in differing.items())]
+    return [*(zip(*rows, strict=True) if 0 < len(differing) < len(names) else rows)] * bool(
+        differing
+    )
+
+
 def _sections(
     runs: Sequence[Summary], table: list[list[str]], differing: dict[str, list[str]]
 ) -> list[Section]:
     rewards = charts.curve_charts(runs, "mean of the latest updates", "Reward", "reward")
-    settings = [[name, *values] for name, values in differing.items()]
-    each = "\n".join(run.prefix + run.verdict.sentence for run in runs)
+    verdicts = [[run.name, run.verdict.sentence] for run in runs]
     sections = [
-        Section("The runs", each, table=table),
+        Section("The runs", table=table),
+        Section("Verdicts", table=[["run", "verdict"], *verdicts]),
         charts.progress_section(runs),
         Section("Reward", "Learners with different rewards cannot be compared by it.", rewards),
         charts.map_section(runs),
@@ -158,7 +166,7 @@ def _sections(
         Section(
             "Settings that differ",
             "As they were at the end of each run. A dash is a setting that a run does not have.",
-            table=[["setting", *(run.name for run in runs)], *settings],
+            table=settings_table([run.name for run in runs], differing),
         ),
     ]
     return [section for section in sections if section.shows_data()]

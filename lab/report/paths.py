@@ -43,6 +43,8 @@ def _views(stay: Stay, sample: Log) -> Iterator[Any]:
         if title != whole:
             (x, y), reach = path.get_points().mean(axis=0), max(path.size) / 2 + 0.35
             axes.set(xlim=(x - reach, x + reach), ylim=(y - reach, y + reach))
+            for shapes in axes.collections:
+                shapes.set_clip_path(axes.patch)
         yield axes.figure
         if max(path.size) > SMALL_PATH * max(room.width, room.depth):
             return

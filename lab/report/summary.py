@@ -37,7 +37,7 @@ class Summary:
         timeline, stretch = run.timeline, run.stretch
         self.name, self.prefix = name, name and f"{name}: "
         self.seconds = float(timeline["time"].max(initial=0))
-        self.verdict, self.timer = verdict_of(run), timed_trips(run.record, timeline)
+        self.verdict, self.timer = verdict_of(run), timed_trips(run)
         self.marks = all_marks(run.record, logged_marks(timeline))
         self.mark_times = time_after(timeline, [mark.step for mark in self.marks])
         self.sample = _sample(run)

@@ -5,13 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...robot.record import POSE_COLUMNS
+from ..evaluation.learned_map import seeks_light
 from ..runs.record import RunRecord, Stretch
-from ..runs.step_log import Log
+from ..runs.run import Run
+from ..runs.step_log import Log, stack
 from .history import place_of
 
 ROWS_AT_ONCE = 50_000
-# A step that is this many seconds late has waited for a person, and counts as a usual one.
+# Before format 3 the log's time ran on in a pause. A step this late counts as a usual one.
 PAUSE_SECONDS = 1.0
+TRUE_ARRIVAL = 0.5  # metres
 
 
 class Trip(NamedTuple):
@@ -60,9 +64,16 @@ class TripTimer:
         self._time, self.unfinished = log["time"][-1], lengths[-1]
 
 
-def timed_trips(record: RunRecord, timeline: Log) -> TripTimer:
-    timer = TripTimer()
-    for part, stretch in in_parts(record, timeline):
+def timed_trips(run: Run) -> TripTimer:
+    """A simulator knows where the robot was. There, a false arrival ends no trip."""
+    timer, log = TripTimer(), dict(run.timeline)
+    claimed = np.flatnonzero(log["event"] == "arrived")
+    if len(claimed) and run.stretch.room and seeks_light(run.stretch):
+        poses = run.read_log(POSE_COLUMNS, log["event"] == "arrived")
+        x, y, _, light_x, light_y = stack(poses, POSE_COLUMNS).T
+        log["event"] = log["event"].copy()
+        log["event"][claimed[np.hypot(light_x - x, light_y - y) > TRUE_ARRIVAL]] = ""
+    for part, stretch in in_parts(run.record, log):
         timer.add(part, stretch)
     return timer
 

@@ -6,14 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...robot.record import POSE_COLUMNS
 from ...sim.world import Floats
-from ..evaluation.learned_map import seeks_light
 from ..runs.record import Stretch
 from ..runs.run import Run
-from ..runs.step_log import stack
 from .history import Stay, stays_of
-from .trips import timed_trips
+from .trips import TRUE_ARRIVAL, timed_trips
 from .words import in_seconds, learns, robot_in_words, times
 
 # Less driving than this, or fewer trips, prove nothing either way.
@@ -22,7 +19,6 @@ ENOUGH_SECONDS, ENOUGH_TRIPS = 20, 3
 CLEARLY_SHORTER = 0.7
 # One run is clearly ahead of another by this many standard errors, and this share of its result.
 CLEAR_ERRORS, CLEAR_SHARE = 2.5, 0.15
-TRUE_ARRIVAL = 0.5  # metres
 # Neighbouring steps are alike, so a run's scores count as only this many samples.
 PARTS = 18
 # Predictions this many times larger than any reward have diverged.
@@ -92,21 +88,22 @@ def duration(run: Run) -> str:
 
 
 def _by_trips(run: Run, stay: Stay) -> Verdict:
-    timer, stretch = timed_trips(run.record, run.timeline), run.stretch
+    timer, stretch = timed_trips(run), run.stretch
     own, unfinished, task = timer.own_seconds_here(), timer.unfinished, stretch.task_class()
     arrival = task.EVENTS.get(task.GOAL[0], "arrived") if task.GOAL else ""
-    ends = [trip.step for trip in timer.trips if trip.step > stay.first_step and trip.seconds]
-    false = _false_arrivals(run, ends)
-    doubt = f" It wrongly thought so {times(false)}, over {TRUE_ARRIVAL} m away." * bool(false)
-    if false >= len(own):
-        seconds = sum(own) + unfinished
-        never = f"{arrival} by itself in {in_seconds(seconds)} of driving.{doubt}"
-        if seconds < ENOUGH_SECONDS:
+    false = run.arrivals - len(timer.trips)
+    doubt = bool(false) * (
+        f" By its own count it arrived {times(run.arrivals)}, but {times(false)} it was over "
+        f"{TRUE_ARRIVAL} m away."
+    )
+    if not own:
+        never = f"{arrival} by itself in {in_seconds(unfinished)} of driving.{doubt}"
+        if unfinished < ENOUGH_SECONDS:
             return Verdict("too early", f"It is too early to tell: the robot has not {never}")
         return Verdict("never arrived", f"The robot never {never} {_likely_cause(run, stay)}")
     # The first trip is never among the latest, and a long one under way is.
     latest = own[1:][-max(ENOUGH_TRIPS, len(own) // 3) :] + [unfinished] * timer.overdue()
-    robot = f"robot {arrival} {times(len(own) - false)}"
+    robot = f"robot {arrival} {times(len(own))}"
     pace = f"{robot}, in {in_seconds(fmean(own))}{' on average' * (len(own) > 1)}"
     if timer.overdue() and unfinished >= max(ENOUGH_SECONDS, 2 * median(own)):
         kind, words = (
@@ -115,7 +112,7 @@ def _by_trips(run: Run, stay: Stay) -> Verdict:
         )
     elif not learns(stretch):
         kind, words = "not learning", f"{_unlearning(stretch)}, the {pace}"
-    elif len(own) - false < ENOUGH_TRIPS:
+    elif len(own) < ENOUGH_TRIPS:
         kind, words = "too early", f"It is too early to tell whether it got better: the {pace}"
     else:
         kind = _change(own[0], latest)
@@ -133,15 +130,6 @@ def _change(first: float, latest: Sequence[float]) -> str:
     if first <= CLEARLY_SHORTER * fmean(latest) and first < min(latest):
         return "worse"
     return "no clear change"
-
-
-def _false_arrivals(run: Run, steps: Sequence[int]) -> int:
-    """Only a simulator knows where the robot truly was."""
-    if not (steps and run.stretch.room and seeks_light(run.stretch)):
-        return 0
-    log = run.read_log(POSE_COLUMNS, np.isin(run.timeline["step"], steps))
-    x, y, _, light_x, light_y = stack(log, POSE_COLUMNS).T
-    return int((np.hypot(light_x - x, light_y - y) > TRUE_ARRIVAL).sum())
 
 
 def _likely_cause(run: Run, stay: Stay) -> str:

@@ -8,9 +8,9 @@ import pytest
 
 import lightseeker
 from lightseeker.lab.report.run import report_of, run_page, write_run_report
-from lightseeker.lab.report.trips import timed_trips
+from lightseeker.lab.report.trips import TripTimer
 from lightseeker.lab.runs.folder import open_run
-from lightseeker.lab.runs.record import RunRecord, Stretch
+from lightseeker.lab.runs.record import Stretch
 from lightseeker.lab.session.carrying_out import RunFailedError
 from lightseeker.robot.interface import RobotError
 from support.browsers import chromium
@@ -174,7 +174,8 @@ def test_trips_leave_out_driving_by_hand_leaving_the_lamp_and_pauses():
     phase, event, seconds = map(np.array, zip(*rows, strict=True))
     log = {"step": np.arange(len(rows)) + 1.0, "time": seconds.cumsum(), "phase": phase}
     log |= {"event": event, "action": np.where(phase == "back off", np.nan, 0)}
-    timer = timed_trips(RunRecord(id="0" * 32, stretches=[Stretch()]), log)
+    timer = TripTimer()
+    timer.add(log, Stretch())
     assert (timer.trips, timer.unfinished) == ([(26, None), (41, 0.7)], 0.1)
 
 

@@ -70,7 +70,8 @@ def test_an_arrival_far_from_the_lamp_is_none():
     assert verdict.kind == "never arrived"
     some = verdict_of(with_trips(12, 4, 3, 4, metres_away=[0.3, 0.3, 0.9, 0.3])).sentence
     assert "reached the lamp 3 times" in some
-    assert "wrongly thought so once, over 0.5 m away" in some
+    assert "arrived 4 times, but once it was over 0.5 m away" in some
+    assert "its latest ones 5.5 s" in some  # the time up to the false arrival is not lost
 
 
 def test_a_run_that_never_arrives_says_so_first_and_then_why():
@@ -82,7 +83,7 @@ def test_a_run_that_never_arrives_says_so_first_and_then_why():
 @pytest.mark.parametrize(("unfinished", "counts"), [(2, False), (15, True)])
 def test_an_unfinished_trip_counts_only_if_the_chart_shows_it(unfinished, counts):
     run = with_trips(12, 4, 3, 4, unfinished=unfinished)
-    curves = _progress_curves(run, timed_trips(run.record, run.timeline))
+    curves = _progress_curves(run, timed_trips(run))
     assert (unfinished in verdict_of(run).latest) == ("not there yet" in curves) == counts
 
 
