@@ -15,12 +15,10 @@ def run(args: Namespace) -> Output:
     from ..lab.api.driving import load
     from ..lab.report.run import write_run_report
     from ..lab.report.verdict import verdict_of
-    from ..lab.runs.archive import refuse_if_unpacked
 
     opened = load(args.run, args.learner, args.task)
     opened.announce(args.learner, args.task)
-    refuse_if_unpacked(opened.folder)
     path = write_run_report(opened)
     verdict, steps = verdict_of(opened).sentence, len(opened.timeline["step"])
-    data = {"verdict": verdict, "run": opened.folder, "report": path, "steps": steps}
+    data = {"verdict": verdict, "run": opened.name, "report": path, "steps": steps}
     return Output(data, f"{verdict}\n{opened.summary()}\nReport: {path}")

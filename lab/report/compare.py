@@ -1,6 +1,5 @@
 """Several runs in one table and one page. No run's code is ever executed."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -15,13 +14,13 @@ from ..runs.run import Run
 from . import charts
 from .compare_code import code_sections
 from .history import place_of
+from .names import student_names
 from .page import Section, inline_html, write_page
 from .summary import Summary
 from .verdict import best_of
 from .words import NOT_SET, differences, in_seconds, learner_name, shown_settings
 
 TITLE = "Lightseeker comparison"
-OUR_NAME = re.compile(r"runs|\d+-(learn|seek)")
 
 
 class Row(TypedDict):
@@ -65,11 +64,10 @@ def compare(runs: Iterable[RunChoice], out: str | Path | None = None) -> Compari
     """
     if isinstance(runs, str) or not isinstance(runs, Iterable):
         raise BadInputError("Give the runs as a list, as in compare([run, other]).")
-    choices = list(runs)
-    opened = [open_run(choice) for choice in choices]
+    opened = [open_run(choice) for choice in runs]
     if not opened:
         raise BadInputError("Name the runs to compare, as in: lightseeker compare 1 2")
-    names = _names(choices, opened)
+    names = student_names([run.name for run in opened])
     summaries, rows = zip(*map(_summed_up, names, opened), strict=True)
     result = _result(opened, summaries)
     # Rooms with one name and seed may still differ, and then their keys are shown too.
@@ -170,22 +168,6 @@ def _sections(
         ),
     ]
     return [section for section in sections if section.shows_data()]
-
-
-def _names(choices: Sequence[RunChoice], runs: Sequence[Run]) -> list[str]:
-    """The last part of each path that a person chose, as "anna" of anna/001-learn.zip."""
-    paths = []
-    for choice, run in zip(choices, runs, strict=True):
-        is_zip = str(choice).lower().endswith(".zip")
-        path = (user_path(str(choice)).with_suffix("") if is_zip else run.folder).resolve()
-        inside = Path.cwd() in path.parents
-        paths.append((path.relative_to(Path.cwd()) if inside else path).parts)
-    shared = set(paths[0]).intersection(*paths) if len(paths) > 1 else set()
-    own = [[p for p in parts if p not in shared and not OUR_NAME.fullmatch(p)] for parts in paths]
-    names = [(chosen or parts)[-1] for chosen, parts in zip(own, paths, strict=True)]
-    longer = ["/".join(dict.fromkeys([*a[-2:], b[-1]])) for a, b in zip(own, paths, strict=True)]
-    names = [a if names.count(a) == 1 else b for a, b in zip(names, longer, strict=True)]
-    return [f"{a} ({n})" if names.count(a) > 1 else a for n, a in enumerate(names, 1)]
 
 
 def _page_path(out: str | Path | None) -> Path:

@@ -22,7 +22,7 @@ MOST_WEIGHT_CHARTS = 6
 
 
 def write_run_report(run: Run) -> Path:
-    path = run.folder / REPORT_FILE
+    path = run.page_path(REPORT_FILE)
     write_page(path, *report_of(run))
     return path
 
@@ -46,7 +46,7 @@ def report_of(run: Run) -> tuple[str, str, list[Section]]:
         _weights(run, summary, terms),
     ]
     shown = [section for section in sections if summary.seconds and section.shows_data()]
-    return f"Lightseeker run {run.folder.resolve().name}", "\n".join(_lead(run, summary)), shown
+    return f"Lightseeker run {run.name.resolve().name}", "\n".join(_lead(run, summary)), shown
 
 
 def _lead(run: Run, summary: Summary) -> Iterator[str]:

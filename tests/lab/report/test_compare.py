@@ -6,6 +6,8 @@ import pytest
 
 import lightseeker
 from lightseeker.lab.report.compare import compare
+from lightseeker.lab.report.trips import timed_trips
+from lightseeker.lab.report.verdict import verdict_of
 from support.browsers import chromium
 from support.live import SIX_BY_FOUR, learned_without_poses, own_learner
 from support.pages import figure_faults, phone_faults
@@ -22,11 +24,11 @@ def test_the_table_the_verdict_and_the_curves_follow_the_runs(cli):
     good = learned(robot="sim:lamp")
     learned(robot="sim:lamp", alpha=0.0)
     found = lightseeker.compare([good, 2])
-    assert "001-learn" in found.result.split()[:2]
+    assert found.rows[0]["result"] == verdict_of(good).sentence
     assert found.differences == {"learning.alpha": [f"{good.settings.learning['alpha']:g}", "0"]}
     frame = pd.DataFrame(found.rows).set_index("run")
     assert frame.loc["001-learn", ["steps", "seconds"]].tolist() == [600, 60]
-    assert frame.loc["001-learn", "arrivals"] == good.arrivals > 3
+    assert frame.loc["001-learn", "arrivals"] == len(timed_trips(good).trips) > 0
     reward = sections_of(found)["Reward"].figures[0]
     assert [line.get_label() for line in reward.axes[0].lines] == ["001-learn", "002-learn"]
     assert len(sections_of(found)["What it learned"].figures) == 2

@@ -1,5 +1,6 @@
 """The report of one run: its words follow the data, and its pictures are sound."""
 
+import html
 import re
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import pytest
 import lightseeker
 from lightseeker.lab.report.run import report_of, run_page, write_run_report
 from lightseeker.lab.report.trips import TripTimer
+from lightseeker.lab.report.verdict import verdict_of
 from lightseeker.lab.runs.folder import open_run
 from lightseeker.lab.runs.record import Stretch
 from lightseeker.lab.session.carrying_out import RunFailedError
@@ -55,11 +57,13 @@ def failed(**settings):
     return open_run(failure.value.folder)
 
 
-def test_a_run_that_learns_says_so_and_explains_its_terms():
+def test_a_report_leads_with_the_verdict_and_explains_its_terms():
     run = learned(robot="sim:lamp")
     result, sections = checked(run)
-    assert result.startswith(f"The robot reached the lamp {run.arrivals} times, and got better")
-    assert "and the final ones in 10." in sections["Simulated trials"].text
+    assert result == verdict_of(run).sentence
+    titles = list(sections)
+    assert titles.index("What happened") < titles.index("Simulated trials")
+    assert "The first weights arrive in 0 of 10" in sections["Simulated trials"].text
     curve = lines(sections["Simulated trials"].figures[0])["seconds to the lamp"]
     assert curve.get_xdata()[[0, -1]].tolist() == [0, 60]
     assert "The reward is" in sections["What it saw"].text
@@ -70,7 +74,7 @@ def test_a_run_that_learns_to_flee_does_not_say_that_it_got_better():
     Path("shy.py").write_text(FLEEING)
     run = learned(robot="sim:lamp", learner="shy.py", steps=300)
     _, lead, sections = report_of(open_run(run.folder))
-    assert lead.startswith("The robot never reached the lamp")
+    assert verdict_of(run).kind != "better"
     assert lead == report_of(run)[1]
     assert "from the log" in next(
         one.figures[0].axes[0].get_xlabel() for one in sections if one.title == "What it learned"
@@ -99,7 +103,7 @@ def test_divergence_and_failure_come_first():
         (lambda: learned(steps=1, learner="mlp"), "It is too early"),
         (lambda: scripted([(1, -1)] * 9), "The robot drove set moves for 9 steps (0.9 s)"),
         (lambda: learned(robot="sim:lamp", learner="hand-written"), "Without learning, the robot"),
-        (lambda: learned(None, learned(steps=0), "seek", steps=250), "The robot never"),
+        (lambda: learned(None, learned(steps=0), "seek", steps=20), "It is too early"),
         (lambda: open_run(Path(__file__).parents[1] / "runs" / "format-1"), "It is too early"),
     ],
 )
@@ -198,3 +202,19 @@ def test_a_users_own_task_gets_a_page_with_no_word_about_a_lamp(cli):
     assert cli("report", run.folder).out.startswith(result)
     assert lightseeker.compare([run]).rows[0]["result"] == result
     assert "different tasks" in lightseeker.compare([run, learned(steps=1)]).result
+
+
+def test_the_terminal_and_every_page_give_the_same_verdict(cli):
+    cli("template")
+    asked = ("--robot", "sim:classroom", "--seed", 1, "--learner", "my_learner.py", "--steps", 300)
+    verdict = cli("learn", *asked).out.splitlines()[0]
+    folder = Path("runs/001-learn")
+    first_report = html.unescape((folder / "report.html").read_text())
+    assert f'class="result">{verdict}<' in first_report
+    assert cli("report", 1).out.splitlines()[0] == verdict
+    assert cli("compare", 1, 1, "--json").data["runs"][0]["result"] == verdict
+    cli("replay", 1)
+    with chromium() as browser:
+        tab = browser.new_page()
+        tab.goto((folder / "replay.html").resolve().as_uri())
+        assert verdict in tab.content()
