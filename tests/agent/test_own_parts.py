@@ -233,7 +233,7 @@ def test_helpers_in_other_classes_and_files_may_call_its_methods():
 def test_every_suggestion_in_the_manual_works():
     manual = (Path(__file__).parents[2] / "docs/learners.md").read_text(encoding="utf-8")
     parts = re.findall(r"(?m)^\| `(.*?)` \|.*\| `(.*)` \|$", manual.split("### The parts")[1])
-    assert len(parts) == 7
+    assert len(parts) == 8
     for part, code in parts:
         body = f"def {part}: return {code}" if "(" in part else f"{part} = {code}"
         learner = trained(from_file(f"from lightseeker.agent import Setting\n{body}"), 5)
