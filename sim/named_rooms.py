@@ -43,15 +43,15 @@ def named_room(
     if name in REAL_ROOMS:
         lamp = "bulb" if "lumens" in changes else Random(f"lamp {seed}").choice(USUAL_LAMPS)
         usual = {"lamp": "torch" if changes.get("hand") else lamp, "body": "drawn"}
-        return _real_room(seed, _with_kit(seed, REAL_ROOMS[name] | usual | changes), build)
+        return _real_room(seed, with_kit(seed, REAL_ROOMS[name] | usual | changes), build)
     if name not in ROOM_NAMES:
         raise BadInputError(unknown("room", name, ROOM_NAMES))
     room = random_room(seed) if name == RANDOM else STANDARD_ROOMS[name]
-    keys = room.model_dump(exclude_unset=True) | _with_kit(seed, changes)
+    keys = room.model_dump(exclude_unset=True) | with_kit(seed, changes)
     return build(keys) if changes else room
 
 
-def _with_kit(seed: int, given: dict[str, Any]) -> dict[str, Any]:
+def with_kit(seed: int, given: dict[str, Any]) -> dict[str, Any]:
     """Add the keys that the kind of lamp and of body stand for, where they are not given."""
     lamp, body = (str(given.get(key)).lower() for key in ("lamp", "body"))
     drawn = draw_lamp(lamp, seed) if lamp in LAMPS else {}
