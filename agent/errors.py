@@ -4,6 +4,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+MOST_LISTED = 15
+
 
 class LightseekerError(Exception):
     """Its message names the cause and the next step, so no traceback is shown."""
@@ -21,8 +23,13 @@ def unknown(kind: str, name: str, known: "Iterable[str]") -> str:
     """Say that a name is unknown, and which one was probably meant."""
     from difflib import get_close_matches  # slow to load on the brick, and seldom needed
 
-    choices = sorted(known)
-    close = get_close_matches(str(name).lower(), choices, n=1)
+    choices, lower = sorted(known), str(name).lower()
+    holding = [choice for choice in choices if lower in choice.split("_")]
+    close = holding[:3] or get_close_matches(lower, choices, n=1)
     if close:
-        return "Unknown {} {!r}. Did you mean {!r}?".format(kind, name, close[0])
-    return "Unknown {} {!r}. Choose from: {}.".format(kind, name, ", ".join(choices) or "(none)")
+        hint = "Did you mean {}?".format(" or ".join(map(repr, close)))
+    elif len(choices) > MOST_LISTED:
+        hint = "The nearest are: {}.".format(", ".join(get_close_matches(lower, choices, 3, 0)))
+    else:
+        hint = "Choose from: {}.".format(", ".join(choices) or "(none)")
+    return "Unknown {} {!r}. {}".format(kind, name, hint)

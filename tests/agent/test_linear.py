@@ -4,7 +4,7 @@ from itertools import pairwise
 import pytest
 
 from lightseeker.agent import LEARNERS, make_learner, textbook
-from lightseeker.agent.errors import BadInputError, DivergedError
+from lightseeker.agent.errors import BadInputError, DivergedError, unknown
 from lightseeker.agent.linear import update
 
 
@@ -95,3 +95,9 @@ def test_a_policy_is_frozen(name):
 def test_bad_names_and_settings(call, message):
     with pytest.raises(BadInputError, match=message):
         call()
+
+
+def test_an_unknown_name_gets_a_short_hint():
+    names = ["seed", "wheel_speed", *(f"other{number}" for number in range(60))]
+    assert unknown("setting", "speed", names).endswith("Did you mean 'wheel_speed'?")
+    assert unknown("setting", "xyz", names).count(",") == 2
