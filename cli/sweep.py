@@ -21,22 +21,25 @@ COUNTS = {
     "trials": "for each score (for the lamp: 20); 0 only trains",
     "swap_at": "swap the motor cables after this step",
 }
+SWITCHES = {
+    "one_sensor": "the robot from one kit, with one light sensor",
+    "shuffle": "shuffle the actions and swap the side sensors",
+}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     several: dict[str, Any] = {"nargs": "+", "action": "extend"}
-    parser.add_argument("--learner", help=f"{options.LEARNER_HELP}, or groups/*.py", **several)
+    parser.add_argument(
+        "--learner", help=f"{options.LEARNER_HELP}, or hand-ins, as in groups/*.zip", **several
+    )
     options.add_task(parser)
     parser.add_argument("--room", help=f"all, {options.ROOM_HELP}", **several)
     for name, meaning in COUNTS.items():
         parser.add_argument("--" + name.replace("_", "-"), type=int, metavar="N", help=meaning)
     parser.add_argument("--score-at", type=int, metavar="N", help="also score here", **several)
-    parser.add_argument(
-        "--shuffle",
-        action="store_true",
-        default=None,
-        help="shuffle the actions and swap the side sensors",
-    )
+    for name, meaning in SWITCHES.items():
+        flag = "--" + name.replace("_", "-")
+        parser.add_argument(flag, action="store_true", default=None, help=meaning)
     parser.add_argument(
         "--set",
         type=options.assignment,
@@ -53,7 +56,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> Output:
     from ..lab.sweep.api import sweep
 
-    names = ("task", "learner", "room", "score_at", "shuffle", "jobs", "settings", "out", *COUNTS)
+    names = ("task", "learner", "room", "score_at", "jobs", "settings", "out", *COUNTS, *SWITCHES)
     keywords = {name: getattr(args, name) for name in names if getattr(args, name) is not None}
     for name, value in args.set:
         if name in ("settings", "out"):

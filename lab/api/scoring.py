@@ -76,7 +76,7 @@ def evaluate(
     else:
         score = _on_a_robot(opened, request, frozen, trials or USUAL_TRIPS)
     differs = bool(opened.code_difference(request.learner, request.task))
-    score.data.update(run=opened.folder, code_differs=differs)
+    score.data.update(run=opened.name, code_differs=differs)
     return score
 
 
@@ -93,7 +93,7 @@ def _in_the_simulator(run: Run, request: Request, learner: Learner, trials: int 
     names = [name for name in data if measure.of_reference(name) in data]
     table = [
         [f"{score.trials} trials", *(name.replace("_", " ") for name in names)],
-        [str(run.folder), *(f"{data[name]:.4g}" for name in names)],
+        [str(run.name), *(f"{data[name]:.4g}" for name in names)],
         [measure.REFERENCE, *(f"{data[measure.of_reference(name)]:.4g}" for name in names)],
     ]
     verdict = "Competent" if score.competent else "Not competent"
@@ -106,7 +106,7 @@ def _on_a_robot(run: Run, request: Request, learner: Learner, count: int) -> Sco
         ours, theirs = alternate(robot, learner, count, controls)
     stretch = robot.stretch
     table = [["", "arrived", "mean steps", "mean seconds", "95% range"]]
-    for name, trips in ((str(run.folder), ours), ("hand-written", theirs)):
+    for name, trips in ((str(run.name), ours), ("hand-written", theirs)):
         span = "-" if trips.low is None else f"{trips.low:.1f} to {trips.high:.1f} s"
         means = f"{trips.mean_steps:.1f}", f"{trips.mean_seconds:.1f}"
         table.append([name, f"{trips.arrivals} of {count}", *means, span])

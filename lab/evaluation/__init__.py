@@ -10,12 +10,13 @@ from ...robot.config.wiring import Wiring
 from ...sim.room import Room
 from ...tasks import Task
 from .batch_robots import Cohort
+from .catches import Catches
 from .measure import Measure
 from .one_robot import MeanScore
 from .trials import Arrivals
 
 MOST_TRIALS = 10_000
-MEASURES: dict[str, type[Measure]] = {"arrivals": Arrivals, "mean score": MeanScore}
+MEASURES: dict[str, type[Measure]] = {"arrivals": Arrivals, "catches": Catches}
 
 
 class Evaluation(SimpleNamespace):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from itertools import compress
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
@@ -10,12 +10,11 @@ from ...agent import Learner, linear
 from ...agent.baselines import SPIN_LEFT, HandWritten
 from ...agent.default import DefaultLearner
 from ...agent.linear_learner import LinearLearner
-from ...agent.own.code import our_parent, replaced
+from ...agent.own.code import our_parent, own_classes, replaced
 from ...agent.spec import RobotSpec
 from ...sim.body import select
 from ...sim.world import Floats
 from ...tasks.lamp import Lamp
-from ...tasks.lamp.habituation import HabituatingEye
 from ...tasks.lamp.plain import PlainLamp
 from .batch_robots import Actions, Mask, Readings
 
@@ -24,25 +23,15 @@ LEARNING_PARTS = {"reward", "choose", "update", "first_weights", "act", "learn",
 LEARNING_PARTS |= {"ACTIONS", "INPUT_NAMES", "SETTINGS", "SAVED", "INPUT_HELP", "REWARD_HELP"}
 
 
-class Policies(Protocol):
-    spec: RobotSpec
-
-    def __call__(self, readings: Readings, under_way: Mask) -> Actions:
-        """An action for every robot, though only those of robots under way matter."""
-
-    def keep(self, which: Mask) -> None:
-        """All other robots have been dropped."""
-
-
-def frozen_policies(learners: Sequence[Learner], copies: int) -> Policies:
+def frozen_policies(learners: Sequence[Learner], copies: int) -> "Policies":
     """`copies` in a row of each learner's policy."""
     first = learners[0]
     if all(type(learner) is HandWritten for learner in learners) and first.spec == RobotSpec():
-        return _SteerByThree()
+        return _SteerByThree(first.spec, [])
     if all(map(_works_on_arrays, set(map(type, learners)))):
         weights = np.stack([learner.weights for learner in learners], axis=-1)
         return LinearPolicies(first, weights, copies)
-    return EachPolicy(first.spec, [one.policy() for one in learners for _ in range(copies)])
+    return Policies(first.spec, [one.policy() for one in learners for _ in range(copies)])
 
 
 def needs_only_weights(learner: Learner) -> bool:
@@ -54,7 +43,11 @@ def needs_only_weights(learner: Learner) -> bool:
 def _works_on_arrays(kind: type[Learner]) -> bool:
     """True if a subclass changes only how it learns, so that its policy is its parent's."""
     parent = our_parent(kind)
-    ours = issubclass(parent, LinearLearner) and kind.TASK in (Lamp, PlainLamp)
+    ours = (
+        issubclass(parent, LinearLearner)
+        and issubclass(kind.TASK, Lamp)
+        and not own_classes(kind.TASK)
+    )
     # A student's file may also have put its own inputs into our class.
     untouched = ours and parent.inputs.__module__ == LinearLearner.__module__
     return untouched and replaced(kind) <= LEARNING_PARTS
@@ -70,7 +63,7 @@ def checked_actions(spec: RobotSpec, actions: Sequence[Any]) -> Actions:
     return np.array(actions, dtype=np.intp)
 
 
-class EachPolicy:
+class Policies:
     """Any functions from a reading to an action, one for each robot."""
 
     def __init__(self, spec: RobotSpec, policies: Sequence[Callable[[Any], int]]) -> None:
@@ -87,38 +80,29 @@ class EachPolicy:
         self._policies = list(compress(self._policies, which.tolist()))
 
 
-class LinearPolicies:
+class LinearPolicies(Policies):
     """Greedy policies of learners like `model`. The last axis of the weights is the seed."""
 
     def __init__(self, model: Any, weights: Floats, copies: int) -> None:
         self.spec = model.spec
         self._weights = np.repeat(weights, copies, axis=-1)
-        self._inputs: Any = (
-            HabituatingEye(np.maximum, np.minimum, np.where)
-            if model.TASK is Lamp
-            else PlainLamp().inputs
-        )
+        self._eye = model.TASK.new_eye(np.maximum, np.minimum, np.where)
+        self._inputs = PlainLamp().inputs if model.TASK is PlainLamp else self._eye
 
     def __call__(self, readings: Readings, under_way: Mask) -> Actions:
-        return np.asarray(
-            np.argmax(linear.action_values(list(self._weights), self._inputs(readings)), 0)
-        )
+        values = linear.action_values(list(self._weights), self._inputs(readings))
+        return np.asarray(np.argmax(values, axis=0))
 
     def keep(self, which: Mask) -> None:
         robots = np.flatnonzero(which)
         self._weights = self._weights.take(robots, axis=-1)
-        memory = vars(self._inputs) if isinstance(self._inputs, HabituatingEye) else {}
+        memory = vars(self._eye)
         memory.update({name: select(value, robots) for name, value in memory.items()})
 
 
-class _SteerByThree:
+class _SteerByThree(Policies):
     """`baselines.steer_by_three` for arrays."""
-
-    spec = RobotSpec()
 
     def __call__(self, readings: Readings, under_way: Mask) -> Actions:
         left, middle, right = readings
         return np.asarray(((left > middle) | (right > middle)) * (SPIN_LEFT + (right > left)))
-
-    def keep(self, which: Mask) -> None:
-        """It remembers nothing."""

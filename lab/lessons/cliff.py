@@ -27,7 +27,8 @@ TASK = (
     "reward, the number that it tries to raise, is -1 for a step and 0 for the step into the goal. "
     "A step off the cliff (red) earns -100 and leads back to the start.\n"
     "An action's value is the reward that the walker expects from there on. The greedy path "
-    "always takes the action of highest value."
+    "always takes the action of highest value. While it learns, though, a walker takes a share "
+    "epsilon of its steps in a random direction, to explore, and so it sometimes falls."
 )
 
 

@@ -11,7 +11,7 @@ from ...sim.world import TRAINING
 from ...tasks.lamp import Lamp
 from ..evaluation.batch_robots import Cohort, RobotBatch
 from ..evaluation.measure import Figures
-from ..evaluation.policies import EachPolicy, each_reading
+from ..evaluation.policies import Policies, each_reading
 from ..evaluation.trials import Arrivals
 from ..report.page import COLOURS, Section, new_chart
 from ..rooms import room_maker
@@ -63,7 +63,7 @@ def run(options: Options) -> Outcome:
         learners = [kind(seed, alpha, options.gamma, moves) for seed in seeds]
         parts = np.array_split(_train(cohort, learners, moves, options), CURVE_POINTS)
         rates = np.transpose([part.mean(axis=0) for part in parts]) * CURVE_STEPS / options.hold
-        policies = EachPolicy(RobotSpec(), [one.greedy for one in learners for _ in range(TRIALS)])
+        policies = Policies(RobotSpec(), [one.greedy for one in learners for _ in range(TRIALS)])
         trials = measure.figures_of(policies, cohort)
         diverged = np.array([one.diverged for one in learners])
         competent = measure.competent(trials) & ~diverged

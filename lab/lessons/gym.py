@@ -61,7 +61,10 @@ class Learned(NamedTuple):
 
 def run(options: Options) -> Outcome:
     if find_spec("gymnasium") is None:
-        raise LightseekerError('This lesson needs Gymnasium. In the checkout: pip install ".[gym]"')
+        raise LightseekerError(
+            "This lesson needs Gymnasium. In your copy of Lightseeker, run: uv tool install "
+            '--python 3.11 ".[fit,gym]"'
+        )
     from .worlds.gym_world import open_world
 
     arguments = dict(map(_argument, options.env_option))
@@ -77,13 +80,14 @@ def run(options: Options) -> Outcome:
         runs = {"Q-learning": _learn(q_learning, world, plan, options, random)}
         runs["SARSA"] = _learn(sarsa, world, plan, options, random)
         policies = {name: list(learned.policies.values()) for name, learned in runs.items()}
+        purpose = world.purpose()
         scores = score(world, world.published_rules(), policies, limit)
 
     rows = [["learner", "episodes", "greedy return"]]
     rows += [
         [name, f"{len(runs[name].episodes):,}", f"{scores.curves[name][-1]:.4g}"] for name in runs
     ]
-    about = f"{options.env_id} has {counted(world.states, 'state')} and "
+    about = f"{purpose}{options.env_id} has {counted(world.states, 'state')} and "
     about += f"{counted(world.actions, 'action')}. An episode is one try at its task, of at most "
     about += f"{counted(limit, 'step')}. Each step earns a reward, and their sum is the return. "
     if scores.best is None:

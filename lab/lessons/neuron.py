@@ -108,7 +108,8 @@ def _sections(
     bowl.plot(*history[kept].T, ".-", color="#0072b2", markersize=3, linewidth=1, label="neuron")
     bowl.plot(*best, "x", color="#e69f00", markersize=10, markeredgewidth=2, label="least squares")
     curve.plot(kept, errors[kept], color="#0072b2")
-    curve.set_xscale("symlog", linthresh=1)
+    if last >= 100:  # most is learned early. A shorter log axis would have hardly a tick.
+        curve.set_xscale("symlog", linthresh=1)
     curve.xaxis.set_major_formatter("{x:g}")
     curve.set_xlim(left=0)
     return [

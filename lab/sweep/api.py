@@ -16,6 +16,7 @@ from ..progress import say
 from ..runs.folder import new_folder
 from .arguments import Learners, Rooms, make_sweep
 from .cases import plan_cases
+from .page import other_warnings
 from .ranking import seeds_text
 from .results import SweepResults
 from .saving import save
@@ -83,8 +84,8 @@ def sweep(
     if not results.scored:
         raise BadInputError("\n".join(results.broken.values()))
     if results.broken:
-        say(f"Not scored, for a mistake in the code: {', '.join(results.broken)}")
-    for text in results.warnings:
+        say(f"Not scored: {', '.join(results.broken)}")
+    for text in other_warnings(results):
         say(text)
     return _saved(results, out)
 

@@ -1,26 +1,23 @@
 """Turns a sweep into its cases, and refuses what is wrong before any work is done."""
 
 import math
-import os
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing
 from dataclasses import dataclass
 from itertools import product
 from typing import Any, NamedTuple
 
-from ...agent.errors import BadInputError, LightseekerError, unknown
+from ...agent.errors import BadInputError, unknown
 from ...sim.room import Room
 from ...tasks import Task
 from ..evaluation import measure_of
 from ..evaluation.batch_robots import Cohort
 from ..files import validated
-from ..learners import LearnerChoice, TaskChoice, find_task, is_own_file, learners_with
+from ..learners import LearnerChoice, TaskChoice, find_task, learners_with
 from ..rooms import room_maker
 from ..settings import Settings
 from .definition import Sweep
+from .entrants import Entrant, enter
 from .grid import Grid, make_grid
-from .own_code import Source, source_of
-from .process import Process
 
 MOST_CASES = 1000
 
@@ -42,7 +39,7 @@ class Condition:
 @dataclass(frozen=True)
 class Case:
     learner: str
-    source: Source
+    entrant: Entrant
     learning: dict[str, float]
     condition: Condition
 
@@ -76,56 +73,34 @@ def plan_cases(
     usual = {"trials": measure_of(kind).USUAL_TRIALS} | sweep.model_dump(exclude_unset=True)
     sweep = validated(Sweep, usual | {"drive": drive}, "Sweep")
     sets_any = bool(sweep.learning or sweep.changes or changes)
-    kinds, broken = _load_learners(sweep, choices or {}, task, sets_any)
-    if not kinds:
+    entrants, broken = enter(
+        {name: (choices or {}).get(name, name) for name in sweep.learners}, task, sets_any
+    )
+    if not entrants:
         raise BadInputError("\n".join(broken.values()))
-    known = {name for _, names in kinds.values() for name in names}
+    known = {name for entrant in entrants.values() for name in entrant.setting_names}
     try:
         sweep = _with_full_names(sweep, changes or {}, known)
     except BadInputError as error:  # the setting may be one of a broken file
         raise BadInputError("\n".join([*broken.values(), str(error)])) from error
     values = [*sweep.learning.values(), *sweep.changes.values()]
-    count = len(kinds) * len(sweep.rooms) * math.prod(map(len, values))
+    count = len(entrants) * len(sweep.rooms) * math.prod(map(len, values))
     if count > MOST_CASES:
         raise BadInputError(f"That is {count:,} cases; a sweep takes at most {MOST_CASES:,}.")
     conditions = [
-        _condition(sweep, room, changes)
+        _condition(sweep, kind, room, changes)
         for room in dict.fromkeys(sweep.rooms)
         for changes in _combinations(sweep.changes)
     ]
     cases = []
-    for learner, (source, names) in kinds.items():
+    for learner, entrant in entrants.items():
+        source, names = entrant.source, entrant.setting_names
         grid = {name: values for name, values in sweep.learning.items() if name in names}
         for learning in _combinations(grid):
             if not source.is_own:  # a student's own limits must not stop the others
                 source.load().resolve(learning)
-            cases += [Case(learner, source, learning, condition) for condition in conditions]
+            cases += [Case(learner, entrant, learning, condition) for condition in conditions]
     return Plan(sweep, kind, cases, broken)
-
-
-def _load_learners(
-    sweep: Sweep, choices: Mapping[str, LearnerChoice], task: TaskChoice, sets_any: bool
-) -> tuple[dict[str, tuple[Source, set[str]]], dict[str, str]]:
-    """Each one's source and the names of its settings, and why the others cannot be used."""
-    kinds, broken = {}, {}
-    for name in sweep.learners:
-        choice = choices.get(name, name)
-        try:
-            source = source_of(choice, task)
-            kinds[name] = source, _setting_names(source) if sets_any else set()
-        except LightseekerError as error:
-            is_file = is_own_file(str(choice)) and os.path.isfile(os.path.expanduser(str(choice)))
-            if not (is_file or isinstance(choice, type)):  # then the mistake is in the command
-                raise
-            broken[name] = str(error)
-    return kinds, broken
-
-
-def _setting_names(source: Source) -> set[str]:
-    if not source.is_own:
-        return set(source.load().SETTINGS)
-    with closing(Process()) as process:
-        return process.call(lambda: set(source.load().SETTINGS))
 
 
 def _with_full_names(sweep: Sweep, changes: Mapping[str, Any], known: set[str]) -> Sweep:
@@ -142,9 +117,13 @@ def _with_full_names(sweep: Sweep, changes: Mapping[str, Any], known: set[str]) 
     return validated(Sweep, sweep.model_dump() | {"learning": learning, "changes": grid}, "Sweep")
 
 
-def _condition(sweep: Sweep, room_name: str, changes: dict[str, Any]) -> Condition:
-    settings = Settings(drive=sweep.drive).changed(changes, "Sweep")
-    condition = Condition(room_name, changes, settings, room_maker(room_name, settings.room))
+def _condition(
+    sweep: Sweep, task: type[Task], room_name: str, changes: dict[str, Any]
+) -> Condition:
+    settings = Settings(drive=sweep.drive).changed(changes, "Sweep").for_task(task)
+    condition = Condition(
+        room_name, changes, settings, room_maker(room_name, settings.room, task.ROOM)
+    )
     condition.cohort(sweep.all_seeds()[:1]).check()
     return condition
 

@@ -20,7 +20,10 @@ def make_grid(changes: Mapping[str, Any], learner_settings: Collection[str]) -> 
     grid: Grid = {}
     for short, value in _flat(changes):
         name = full_name(short, learner_settings)
-        if name in Settings.model_fields.keys() - {"learning", "wiring", "drive", "calibration"}:
+        if (
+            name in Settings.model_fields.keys() - {"learning", "one_sensor", *TABLES}
+            or name == "room"
+        ):
             raise BadInputError(
                 f"A sweep has no setting {name!r}. It is always simulated, and takes --room, "
                 "--learner, --task, --steps, --first-seed and --seeds."

@@ -7,7 +7,7 @@ import os
 import pickle
 import sys
 from collections.abc import Callable
-from contextlib import ExitStack, redirect_stdout
+from contextlib import ExitStack
 from functools import partial
 from types import CodeType
 from typing import Any, NamedTuple
@@ -32,8 +32,7 @@ class Source(NamedTuple):
 
     def load(self) -> type[Learner]:
         """Each time, a student's classes are new."""
-        with redirect_stdout(io.StringIO()):  # or a file's prints would appear once for each seed
-            return load_learner(self.learner()).for_task(load_task(self.task()))
+        return load_learner(self.learner()).for_task(load_task(self.task()))
 
 
 def source_of(learner: LearnerChoice, task: TaskChoice) -> Source:

@@ -30,7 +30,17 @@ def ranking_table(found: SweepResults) -> list[list[str]]:
     for one, merit in zip(standings, order, strict=True):
         share = percent(one.competent), f"{one.low:.0%} to {one.high:.0%}"
         rows.append([str(order.index(merit) + 1), one.name, *share, f"{one.score:.3g}"])
+    learners = {case.labels()[0]: case.learner for case, _ in found.scored}
+    unsaid = dict(found.notes)
+    cells = [" ".join(unsaid.pop(learners.get(one.name, ""), [])) for one in standings]
+    if any(cells):
+        rows = [[*row, cell] for row, cell in zip(rows, ["notes", *cells], strict=True)]
     return rows if len(standings) > 1 else []
+
+
+def other_warnings(found: SweepResults) -> list[str]:
+    """None if they stand in the ranking."""
+    return [] if any("notes" in row for row in ranking_table(found)[:1]) else found.warnings
 
 
 def meaning_of_competent(found: SweepResults) -> list[str]:
@@ -65,8 +75,8 @@ def _sections(found: SweepResults) -> Iterator[Section]:
         yield Section("Ranking", text, table=ranking)
     if found.broken:
         yield Section("Not scored", "\n".join(found.broken.values()))
-    if found.warnings:
-        yield Section("Warnings", "\n".join(found.warnings))
+    if warnings := other_warnings(found):
+        yield Section("Warnings", "\n".join(warnings))
     names = [one.name for one in standings] or list(dict.fromkeys(row[column] for row in found))
     curves = Curves(column, names, found.sweep.swap_at)
     if standings:

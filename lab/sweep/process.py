@@ -52,10 +52,10 @@ def serve() -> NoReturn:
     """The work is done in the main thread, where the time limit on students' code can end it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     requests, answers = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
-    # Nobody answers an input() here, and a print() must not get among the answers.
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    sys.stdout = sys.stderr
+    # Nobody answers an input() here, and a print() would appear for each step of each seed.
+    nothing = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nothing, 0)
+    os.dup2(nothing, 1)
     waiting: SimpleQueue[Callable[[], object]] = SimpleQueue()
 
     def listen() -> None:

@@ -60,21 +60,34 @@ class SweepResults:
     scored: list[tuple[Case, list[BatchScores]]]
     # From each student's learner that could not be scored to the reason.
     broken: dict[str, str]
-    warnings: list[str]
+    # By learner: its warnings, and whether it is unchanged or a copy.
+    notes: dict[str, list[str]]
     # None if the results were not saved, and then `unsaved` may say why.
     folder: Path | None = None
     unsaved: str = ""
 
     @classmethod
     def of(cls, plan: Plan, cases: Sequence[Scored]) -> Self:
-        broken = dict(plan.broken)
+        found = cls(plan.sweep, plan.task, [], dict(plan.broken), {})
         for case, _, mistake in cases:
             if mistake:
-                whose = "" if case.learner in mistake else f"{case.learner}: "
-                broken.setdefault(case.labels()[0], whose + mistake)
-        scored = [(case, batches) for case, batches, _ in cases if case.labels()[0] not in broken]
-        warnings = list(dict.fromkeys(text for _, own in scored for text in own[0].warnings))
-        return cls(plan.sweep, plan.task, scored, broken, warnings)
+                found.broken.setdefault(case.labels()[0], mistake.replace(case.entrant.hidden, ""))
+        for label, why in found.broken.items():
+            found.broken[label] = why if label in why else f"{label}: {why}"
+        for case, batches, _ in cases:
+            if case.labels()[0] not in found.broken:
+                found.scored.append((case, batches))
+                notes = found.notes.setdefault(case.learner, list(case.entrant.notes))
+                texts = (text for batch in batches for text in batch.warnings)
+                notes[:] = dict.fromkeys(
+                    [*notes, *(x.replace(case.entrant.hidden, "") for x in texts)]
+                )
+        return found
+
+    @property
+    def warnings(self) -> list[str]:
+        pairs = ((name, text) for name, notes in self.notes.items() for text in notes)
+        return [text if text.startswith(name) else f"{name}: {text}" for name, text in pairs]
 
     @property
     def measure(self) -> type[Measure]:

@@ -1,5 +1,6 @@
 """Trains one batch of seeds, and scores it along the way."""
 
+import warnings
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -28,8 +29,9 @@ def train_and_score(sweep: Sweep, case: Case, seeds: range) -> BatchScores:
     cohort = case.condition.cohort(seeds, sweep.shuffle)
     sensors, scores = len(cohort.wiring.sensors), BatchScores({}, {}, [])
     checkpoints, parts, totals = sweep.checkpoints(), sweep.learning_parts(), []
-    with global_chance(seeds[0]):
-        learners = [case.source.load()(seed, sensors=sensors, **case.learning) for seed in seeds]
+    load, learning = case.entrant.source.load, case.entrant.learning | case.learning
+    with global_chance(seeds[0]), warnings.catch_warnings(record=True) as warned:
+        learners = [load()(seed, sensors=sensors, **learning) for seed in seeds]
         task = learners[0].TASK
         measure = measure_of(task)(task, cohort, sweep.trials)
         training = (Training if isinstance(measure, Arrivals) else LoopTraining)(cohort, learners)
@@ -48,4 +50,6 @@ def train_and_score(sweep: Sweep, case: Case, seeds: range) -> BatchScores:
                 cohort = replace(cohort, cables_swapped=True)
         if seeds[0] == sweep.first_seed:
             scores.warnings.extend(learners[0].code_warnings())
+    places = {f"{one.filename}, line {one.lineno}": one.message for one in warned}
+    scores.warnings.extend(f"{place}: {text}" for place, text in places.items())
     return scores

@@ -75,7 +75,7 @@ class LoopTraining:
         self._robots = [
             OneRobot(cohort, *placed, "learn", TRAINING) for placed in enumerate(learners)
         ]
-        self.diverged = [False] * len(learners)
+        self.diverged, self._goal = [False] * len(learners), learners[0].TASK.GOAL
 
     def run(self, steps: int) -> Totals:
         totals = Totals(*np.zeros((len(Totals._fields), len(self._robots))))
@@ -83,6 +83,7 @@ class LoopTraining:
             try:
                 for step in robot.drive(0 if self.diverged[place] else steps):
                     totals.reward[place] += step.update.reward if step.update else 0
+                    totals.arrivals[place] += bool(self._goal) and step.event == self._goal[0]
             except DivergedError:
                 self.diverged[place] = True
         return totals

@@ -62,7 +62,7 @@ def _batches(sweep: Sweep, case: Case, workers: int) -> list[range]:
     most = LEARNERS_A_BATCH if sweep.steps < LONG_TRAINING else OWN_LEARNERS_A_BATCH
     most = min(most, max(1, ROBOTS_A_BATCH // max(1, sweep.trials)))
     size = math.ceil(sweep.seeds / (workers * math.ceil(sweep.seeds / (most * workers))))
-    if case.source.is_own:
+    if case.entrant.source.is_own:
         size = min(most, OWN_LEARNERS_A_BATCH)
     return [sweep.all_seeds()[start : start + size] for start in range(0, sweep.seeds, size)]
 
@@ -81,7 +81,7 @@ class _Workers:
     def score(self, sweep: Sweep, case: Case, seeds: range) -> BatchScores | str:
         """The scores, or the mistake in a student's code."""
         work = partial(train_and_score, sweep, case, seeds)
-        if not case.source.is_own:
+        if not case.entrant.source.is_own:
             return work() if self._here else self._process("").call(work)
         if case.labels() not in self._mistakes:
             try:

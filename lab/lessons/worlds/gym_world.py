@@ -1,5 +1,6 @@
 """A discrete Gymnasium environment, as a world of numbered states and actions."""
 
+import inspect
 import os
 import random
 import sys
@@ -159,6 +160,11 @@ class GymWorld:
                 f"{self._name}'s {method}() gave the observation {observation!r:.200}, which is "
                 f"not in its observation space, {self._env.observation_space}. Change one of them."
             ) from error
+
+    def purpose(self) -> str:
+        """The first paragraph of the environment's docstring, as a line of its own."""
+        text = inspect.cleandoc(type(self._env.unwrapped).__doc__ or "").split("\n\n")[0]
+        return f"The task: {' '.join(text.split())}\n" if text else ""
 
     def published_rules(self) -> Rules | None:
         """The table of moves that Gymnasium's toy-text environments carry, if it is valid."""

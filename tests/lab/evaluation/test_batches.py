@@ -5,7 +5,7 @@ import pytest
 
 from lightseeker.agent import DefaultLearner, TextbookLearner, make_learner
 from lightseeker.lab.evaluation.batch_robots import Cohort
-from lightseeker.lab.evaluation.policies import EachPolicy, LinearPolicies, frozen_policies
+from lightseeker.lab.evaluation.policies import LinearPolicies, Policies, frozen_policies
 from lightseeker.lab.evaluation.trials import Arrivals
 from lightseeker.lab.rooms import load_room
 from lightseeker.lab.settings import Settings
@@ -46,7 +46,7 @@ def train_alone(learner, room, settings, steps, trial_steps):
 
 
 def one_by_one(learners, copies):
-    return EachPolicy(learners[0].spec, [one.policy() for one in learners for _ in range(copies)])
+    return Policies(learners[0].spec, [one.policy() for one in learners for _ in range(copies)])
 
 
 @pytest.mark.parametrize(
@@ -101,10 +101,10 @@ class OwnPolicy(DefaultLearner):
 
 @pytest.mark.parametrize("kind", [OwnInputs, OwnPolicy])
 def test_a_subclass_with_its_own_policy_is_never_scored_as_its_parent(kind):
-    assert isinstance(frozen_policies([kind(), DefaultLearner()], 2), EachPolicy)
-    assert isinstance(frozen_policies([DefaultLearner(), kind()], 2), EachPolicy)
+    assert isinstance(frozen_policies([kind(), DefaultLearner()], 2), Policies)
+    assert isinstance(frozen_policies([DefaultLearner(), kind()], 2), Policies)
 
 
 def test_nor_is_one_whose_parent_was_changed(monkeypatch):
     monkeypatch.setattr(DefaultLearner, "inputs", lambda self, reading: list(reading))
-    assert isinstance(frozen_policies([Reversing()], 2), EachPolicy)
+    assert isinstance(frozen_policies([Reversing()], 2), Policies)

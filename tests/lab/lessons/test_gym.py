@@ -90,6 +90,13 @@ def test_a_learner_that_falls_short_is_said_to_and_why():
     assert "SARSA runs out of time in 100% of its episodes" in outcome.task
 
 
+def test_the_share_that_runs_out_of_time_is_exact():
+    with open_world("FrozenLake-v1", 0, {"desc": ["SG"]}) as world:
+        # Stepping right, a third of the steps arrive, and the others slip against an edge.
+        scores = gym_scores.score(world, world.published_rules(), {"right": [[2, 2]]}, 3)
+    assert scores.unfinished["right"] == pytest.approx((2 / 3) ** 3)
+
+
 def test_a_time_limit_ends_a_policy_that_never_arrives():
     data = learn("CliffWalking-v1", steps=1, time_limit=7)
     assert data["best_return"] == -7
@@ -166,4 +173,4 @@ def test_a_table_past_the_limit_is_refused(cli, register, space):
 
 def test_without_gymnasium_the_extra_is_named(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "gymnasium", None)
-    assert 'pip install ".[gym]"' in cli("lesson", "gym", "FrozenLake-v1").err
+    assert "uv tool install" in cli("lesson", "gym", "FrozenLake-v1").err

@@ -35,6 +35,12 @@ def test_divergence_is_reported_with_its_picture_and_no_weights(cli, tmp_path):
     assert "diverged" in (tmp_path / result.data["run"] / "report.html").read_text("utf-8")
 
 
+def test_a_short_run_has_an_axis_that_can_be_read():
+    axes = neuron.run(neuron.Options(alpha=3)).sections()[1].figures[1].axes[0]
+    low, high = axes.get_xlim()
+    assert sum(low <= tick <= high for tick in axes.get_xticks()) >= 3
+
+
 def test_too_little_learning_is_not_called_agreement():
     data = neuron.run(neuron.Options(alpha=0.0001)).data
     assert (data["settled"], data["diverged"]) == (False, False)

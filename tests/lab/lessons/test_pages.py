@@ -15,10 +15,10 @@ CASES = [
     ("neuron", {}, "agrees with least squares", "least squares is the line"),
     ("neuron", {"alpha": 3, "slope": -1000}, "diverged", ""),
     ("cliff", {}, "steps along the edge", "make the edge dangerous"),
-    ("cliff", {"episodes": 1}, "SARSA learned no path", "goes in circles"),
+    ("cliff", {"episodes": 1}, "SARSA learned no path", "steps in a random direction"),
     ("maze", {"steps": 4000, "runs": 1}, "came within 5% of the best", "Shaped reward adds a hint"),
     ("maze", {"maze": "winding", "steps": 100}, "No learner ever reached", "never"),
-    ("gym", {"env_id": "FrozenLake-v1", "steps": 1}, "Neither learner", "their sum is the return"),
+    ("gym", {"env_id": "FrozenLake-v1", "steps": 1}, "Neither learner", "The task: Frozen lake"),
     ("explore", {"seeds": 2, "steps": 60, "room": "lamp"}, "90% of the robots", "is competent if"),
     ("delayed", {"seeds": 2, "steps": 1000}, "of 2 robots became", "counts as 200 steps"),
     (

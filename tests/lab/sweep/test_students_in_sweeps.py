@@ -1,9 +1,14 @@
 import importlib
+import os
+import shutil
 from pathlib import Path
 
+import psutil
 import pytest
 
+import lightseeker
 from lightseeker.agent import DefaultLearner, LightseekerError, TextbookLearner, textbook
+from lightseeker.lab.learners import templates
 from lightseeker.lab.sweep import Sweep, run_sweep
 from lightseeker.lab.sweep.api import sweep
 
@@ -154,3 +159,56 @@ def test_classes_get_labels_and_warnings():
     (warning,) = found.warnings
     assert "nothing will call get_" in warning
     assert quick({"ours": "default"}).results[0].learner == "ours"
+
+
+@pytest.mark.filterwarnings("ignore:careful")
+def test_a_class_is_marked_from_its_hand_ins(cli):
+    noisy = """
+import warnings
+class Mine(TextbookLearner):
+    def reward(self, reading, next_reading):
+        print("step")
+        warnings.warn("careful")
+        return 1 / {}
+"""
+    files = {
+        "anna": templates()["my_learner.py"] + "# by Anna\n",
+        "ben": PARENT + noisy.format(1),
+        "cleo": PARENT + "# all my own work\n" + noisy.format(1),
+        "dan": PARENT + noisy.format("(self.seed - 1)"),
+    }
+    for name, text in files.items():
+        lightseeker.learn(learner=write("mine.py", text), steps=1, out=f"class/{name}/001-learn")
+    shutil.make_archive("class/ben/001-learn", "zip", "class/ben", "001-learn")
+    shutil.rmtree("class/ben/001-learn")
+    write("class/eve.zip", "not a zip")
+    hand_ins = "class/anna", "class/ben/*", "class/[c-e]*"
+    flags = "--room", "lamp", "--seeds", 2, "--steps", 6, "--trials", 1, "--jobs", 1
+    done = cli("sweep", "--learner", *hand_ins, *flags)
+    ranking = done.out.split("\n\n")[1].splitlines()[1:]
+    rows = {row.split()[1]: row for row in ranking}
+    assert sorted(rows) == ["anna", "ben", "cleo"]
+    assert rows["anna"].endswith("This is the template, unchanged.")
+    assert rows["ben"].endswith("The same code as cleo. mine.py, line 7: careful")
+    assert (done.out + done.err).count("careful") == 2
+    assert "dan: mine.py, line 8: ZeroDivisionError" in done.out
+    assert "Cannot unpack" in done.out
+
+
+@pytest.mark.parametrize("key", ["learners", "task"])
+def test_a_settings_file_runs_no_code_that_it_names(cli, key):
+    write("theirs.py", "open('ran', 'w')")
+    write("sweep.json", f'{{"{key}": "theirs.py", "seeds": 1, "steps": 1, "trials": 0}}')
+    assert "never runs code" in cli("sweep", "--settings", "sweep.json").err
+    assert not Path("ran").exists()
+    cli("sweep", "--settings", "sweep.json", "--" + key.removesuffix("s"), "theirs.py")
+    assert Path("ran").exists()
+
+
+def test_a_sweep_leaves_no_process_and_no_variable_behind(monkeypatch):
+    monkeypatch.delenv("PYTHONSAFEPATH", raising=False)
+    monkeypatch.syspath_prepend(".")
+    write("random.py", "raise SystemExit('this hides the standard library')")
+    before = dict(os.environ), psutil.Process().children()
+    assert quick("default", jobs=2).results[0].seeds == 3
+    assert (dict(os.environ), psutil.Process().children()) == before
