@@ -70,6 +70,6 @@ def finished(run: "Run", interrupted: bool, lines: list[str], **more: object) ->
     }
     return Output(
         data | more,
-        "\n".join([verdict.sentence, run.summary(), *lines]),
+        "\n".join([verdict.sentence, f"{run.duration()}.", *lines]),
         INTERRUPTED if interrupted else 0,
     )

@@ -24,15 +24,19 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> Output:
     from ..lab.api.driving import learn
     from ..lab.evaluation.learned_map import map_of_run
+    from ..lab.report.verdict import verdict_of
     from ..lab.runs.folder import REPORT_FILE
     from ..lab.session.next_step import next_step
 
     if args.detach:
         return driving.detached("learn", args, args.resume)
     learned, interrupted = driving.call(learn, args, resume=args.resume, from_log=args.log_of)
-    learned_map = map_of_run(learned, learned.learner())
+    in_vain = verdict_of(learned).kind == "never arrived"
+    # Nothing shows whether a physical robot that never arrived has learned anything.
+    learned_map = (learned.room or not in_vain) and map_of_run(learned, learned.learner())
     words = learned_map.in_words() if learned_map else []
     lines = ["", "What it learned:", *(f"  {line}" for line in words), ""] if words else []
     lines.append(f"Report: {learned.folder / REPORT_FILE}")
-    lines.append(next_step(learned.stretch, learned.folder, learned.saved.steps, args.watch))
+    stretch, steps = learned.stretch, learned.saved.steps
+    lines.append(next_step(stretch, learned.folder, steps, args.watch, in_vain))
     return driving.finished(learned, interrupted, lines, map=words)

@@ -95,15 +95,12 @@ def _value(text: str) -> Any:
 
 def settings_from(args: Namespace) -> tuple[Path | None, dict[str, Any]]:
     """The file, and then the flags, as the API takes them."""
+    from ..lab.settings import set_once
+
     given = {name: value for name, value in vars(args).items() if value is not None}
     pairs = [(name, given[name]) for name in SETTING_FLAGS if name in given]
     pairs += [(f"learning.{name}", given[name]) for name in LEARNING_FLAGS if name in given]
-    flags: dict[str, Any] = {}
-    for name, value in [*args.set, *pairs]:
-        if name in flags and flags[name] != value:
-            raise BadInputError(f"{name} is set twice, to different values. Remove one.")
-        flags[name] = value
-    return args.settings, flags
+    return args.settings, set_once([*args.set, *pairs])
 
 
 def robot_request(args: Namespace, uses: Collection[str] = ROBOT_SETTINGS) -> "Request":

@@ -11,14 +11,18 @@ from typing import Any, TextIO, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from ..agent.errors import BadInputError
+from ..robot.run_folder import write_atomically
 
 MEGABYTE = 1_000_000
-LARGEST_JSON = 100 * MEGABYTE  # a learner of one's own may save a large table
+# Enough for a table of five actions for every reading of three sensors.
+LARGEST_JSON, MOST_VALUES = 100 * MEGABYTE, 7_000_000
 Model = TypeVar("Model", bound=BaseModel)
 
 
 def user_path(name: str | Path) -> Path:
     """With `~` expanded. A `~name` that is no user stays as it is."""
+    if not isinstance(name, str | os.PathLike) or "\0" in str(name):
+        raise BadInputError(f"A file or a folder is named by its path, not {name!r:.60}.")
     return Path(os.path.expanduser(name))
 
 
@@ -51,6 +55,8 @@ def read_json(path: Path) -> dict[str, Any]:
 
 def _read_table(path: Path, parse: Callable[[str], Any], hint: str, limit: int) -> dict[str, Any]:
     text = read_text(path, limit)
+    if sum(map(text.count, ",[{")) > MOST_VALUES:  # memory grows with these, and not with bytes
+        raise BadInputError(f"{path} holds more than the limit of {MOST_VALUES:,} values.")
     try:
         table = parse(text)
     except (ValueError, RecursionError) as error:
@@ -73,3 +79,9 @@ def validated(model: type[Model], table: Any, source: object) -> Model:
                 message += f", not {problem['input']!r:.60}."
             problems.append(": ".join(filter(None, [str(source), place, message])))
         raise BadInputError("\n".join(problems)) from error
+
+
+def copy_file(source: str | Path, target: str | Path) -> None:
+    """The copy is whole or is not there."""
+    with open(source, "rb") as file:
+        write_atomically(str(target), iter(lambda: file.read(MEGABYTE), b""))

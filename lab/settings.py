@@ -1,9 +1,9 @@
 """Settings: read from an optional TOML file, overridden by flags, checked here."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, field_validator
 
 from ..agent.errors import BadInputError, unknown
 from ..robot.config.drive import Calibration, Drive
@@ -41,6 +41,13 @@ class Settings(Table):
     calibration: Calibration | None = None
     # Changes to the room of a simulated robot.
     room: Annotated[dict[str, Any], BeforeValidator(_any_spelling)] = {}
+
+    @field_validator("room", mode="before")
+    @classmethod
+    def _not_a_name(cls, room: Any) -> Any:
+        if isinstance(room, str):
+            raise ValueError(f"Name the room with the robot: sim:{room}")
+        return room
 
     def given(self) -> dict[str, Any]:
         """The values that were set, and not left at their defaults."""
@@ -95,6 +102,14 @@ def full_name(name: str, learner_settings: Collection[str]) -> str:
             return f"{table}.{name}"
     if learners_with(name):  # the learner will say whose setting it is
         return f"learning.{name}"
-    raise BadInputError(
-        unknown("setting", name, set(Settings.model_fields).union(*tables.values()))
-    )
+    known = set(Settings.model_fields).union(*tables.values())
+    raise BadInputError(unknown("setting", name, known))
+
+
+def set_once(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    table: dict[str, Any] = {}
+    for name, value in pairs:
+        if name in table and table[name] != value:
+            raise BadInputError(f"{name} is set twice, to different values. Remove one.")
+        table[name] = value
+    return table

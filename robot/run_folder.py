@@ -5,13 +5,14 @@ import os
 import threading
 import time
 from collections import deque
+from errno import EDQUOT, ENOSPC
 
 from ..agent.errors import LightseekerError
 from .watcher import Watcher
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterable
     from typing import Any, Self
 
     from ..agent.base import Learner
@@ -33,10 +34,15 @@ SECONDS_TO_WAIT_FOR_A_FILE = 10
 class StorageError(LightseekerError):
     def __init__(self, path: str, cause: OSError) -> None:
         self.may_be_in_use = isinstance(cause, PermissionError)
-        advice = "Close any program that has it open" if self.may_be_in_use else "Free some space"
+        advice = "Choose another folder"
+        if self.may_be_in_use:
+            advice = "Close any program that has it open, or choose another folder"
+        elif cause.errno in (ENOSPC, EDQUOT):
+            advice = "Free some space, or choose another folder"
         super().__init__(
-            "Cannot write to {}: {}. {}, or choose another folder. "
-            "What was saved before is intact.".format(path, cause.strerror, advice)
+            "Cannot write to {}: {}. {}. What was saved before is intact.".format(
+                path, cause.strerror, advice
+            )
         )
 
 
@@ -56,15 +62,18 @@ def restore(learner: "Learner", saved: "dict[str, Any]") -> None:
     learner.restore(dict(saved["state"], weights=saved["weights"]))
 
 
-def write_atomically(path: str, content: bytes) -> None:
+def write_atomically(path: str, content: "bytes | Iterable[bytes]") -> None:
     partial = path + ".part"
     try:
+        os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
         with open(partial, "wb") as file:
-            file.write(content)
+            file.writelines([content] if isinstance(content, bytes) else content)
             file.flush()
             os.fsync(file.fileno())
         _when_free(lambda: os.replace(partial, path))
     except OSError as error:
+        if os.access(partial, os.W_OK):
+            os.remove(partial)
         raise StorageError(path, error) from error
 
 

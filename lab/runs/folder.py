@@ -1,7 +1,9 @@
 """Finds, opens and makes the folders of runs."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from numbers import Integral
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -32,6 +34,8 @@ def open_run(name: RunChoice = LATEST) -> Run:
     if isinstance(name, Run):
         name.become(open_run(name.folder))
         return name
+    if isinstance(name, bool) or not isinstance(name, str | os.PathLike | Integral):
+        raise BadInputError(f"A run is a Run, a folder, a zip or a number, not {name!r:.60}.")
     folder = _find_folder(str(name))
     with archive.naming_the_zip(folder):
         return _read_run(folder)

@@ -1,25 +1,35 @@
 """Finds the rows of `steps.csv`, also after a spreadsheet has saved it or a crash has cut it."""
 
 import csv
-import shutil
 from collections.abc import Iterable, Iterator
-from itertools import count, islice
+from functools import partial
+from itertools import chain, count, islice
 from pathlib import Path
+from typing import TextIO
 
 from ...agent.errors import BadInputError
 from ...robot.record import Columns
 from ...robot.run_folder import write_atomically
-from ..files import MEGABYTE, open_text
+from ..files import MEGABYTE, copy_file, open_text
 
 LARGEST_LOG = 600 * MEGABYTE
 MOST_TITLE_LINES = 20
+LONGEST_CELL, LONGEST_NOTE = 30, 5000
 # Older logs lack these, and the raw readings.
 LATER_COLUMNS = ("age", "score", "bumped")
 
 
 def read_rows(path: Path, columns: Columns) -> Iterator[str]:
     with open_text(path, LARGEST_LOG) as file:
-        yield from whole_rows(file, columns, path)
+        yield from whole_rows(_lines(file, columns, path), columns, path)
+
+
+def _lines(file: TextIO, columns: Columns, path: Path) -> Iterator[str]:
+    longest = LONGEST_NOTE + LONGEST_CELL * len(columns.names)
+    for number, line in enumerate(iter(partial(file.readline, longest), ""), 1):
+        if len(line) == longest and not line.endswith(("\n", "\0")):
+            raise BadInputError(f"{path}, line {number} is far too long for a row of this log.")
+        yield line
 
 
 def whole_rows(text: Iterable[str], columns: Columns, source: object) -> Iterator[str]:
@@ -54,10 +64,9 @@ def ready_to_append(path: Path, columns: Columns) -> None:
         )
         if same and not file.read(1):
             return
-    content = columns.header + "".join(read_rows(path, columns))
     copies = (path.with_suffix(f".before-resume-{number}.csv") for number in count(1))
-    shutil.copyfile(path, next(copy for copy in copies if not copy.exists()))
-    write_atomically(str(path), content.encode())
+    copy_file(path, next(copy for copy in copies if not copy.exists()))
+    write_atomically(str(path), map(str.encode, chain([columns.header], read_rows(path, columns))))
 
 
 def _is_untouched(line: str) -> bool:

@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, FailFast, Field, model_validator
 
 from ...agent.spec import SENSOR_NAMES, STANDARD_ACTIONS, RobotSpec
 from ...robot.config.wiring import Wiring
@@ -78,11 +78,11 @@ class Stretch(Part):
     room: Room | None = None
     room_name: str = ""
     swapped: bool = False  # the motor cables were left crossed by an earlier stretch
-    changes: list[Change] = []
+    changes: list[Change] = Field([], fail_fast=True)
     from_log: bool = False  # another run drove these steps, and this one only learned from them
     failure: str = ""  # the error that ended it early
-    warnings: list[str] = []
-    script: list[tuple[float, float]] = []  # the wheel shares of each step, in that mode
+    warnings: list[str] = Field([], fail_fast=True)
+    script: list[tuple[float, float]] = Field([], fail_fast=True)  # wheel shares, in that mode
 
     @model_validator(mode="after")
     def _usable(self) -> Self:
@@ -145,7 +145,7 @@ class RunRecord(Stored):
     """`settings.json`."""
 
     id: str = Field(pattern=r"^[0-9a-f]{32}$")
-    stretches: list[Stretch] = Field(min_length=1)
+    stretches: list[Stretch] = Field(min_length=1, max_length=10_000, fail_fast=True)
 
     @model_validator(mode="after")
     def _in_order(self) -> Self:
@@ -153,11 +153,16 @@ class RunRecord(Stored):
             raise ValueError("The stretches are not in the order of their steps.")
         return self
 
+    def up_to(self, step: int) -> "RunRecord":
+        """Without the stretches that were to begin after this step."""
+        begun = [stretch for stretch in self.stretches if stretch.first_step <= step]
+        return RunRecord(id=self.id, stretches=begun or self.stretches[:1])
+
 
 class SavedWeights(Stored):
     """`weights.json`."""
 
     learner: str
     steps: int = Field(ge=0)
-    weights: list[list[float]]
+    weights: Annotated[list[Annotated[list[float], FailFast()]], FailFast()]
     state: dict[str, Any]

@@ -115,6 +115,7 @@ class Run:
         columns = self.columns
         pairs = list(zip(columns.raw, columns.next_reading, strict=True))
         if names is not None:
+            names = [names] if isinstance(names, str) else names
             names = [*names, *(calibrated for raw, calibrated in pairs if raw in names)]
         with archive.naming_the_zip(self.folder):
             log = read_log(self.folder / LOG_FILE, columns, names, keep)
@@ -215,9 +216,12 @@ class Run:
     def _copy_hint(self, kept: str | None) -> str:
         return f" The run keeps a copy: {self.name / CODE_FOLDER / kept}" if kept else ""
 
+    def duration(self) -> str:
+        seconds = self.timeline["time"].max(initial=0.0)
+        return f"{self.saved.steps} steps, {seconds:.0f} s of robot time"
+
     def summary(self) -> str:
-        seconds, task = self.timeline["time"].max(initial=0.0), self.stretch.task_class()
-        text = f"{self.saved.steps} steps, {seconds:.0f} s of robot time"
+        text, task = self.duration(), self.stretch.task_class()
         if task.GOAL:
             times = "once" if self.arrivals == 1 else f"{self.arrivals} times"
             text += f", {task.EVENTS.get(task.GOAL[0], task.GOAL[0])} {times}"

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...agent.errors import BadInputError
+from ...agent.errors import BadInputError, unknown
 from ...robot.record import Columns
+from ..settings import MOST_STEPS
 from .log_rows import read_rows
 
 # From each column's name to its values, one for each step. An empty number is NaN.
@@ -43,6 +44,8 @@ def read_log(
 ) -> Log:
     """To save time and memory, name the columns you need. `keep` says for each row if you do."""
     names = columns.names if names is None else list(dict.fromkeys(["step", *names]))
+    for name in set(names).difference(columns.names):
+        raise BadInputError(unknown("column", name, columns.names))
     numeric = [name for name in names if name not in WORDS]
     rows = read_rows(path, columns)
     rows = rows if keep is None else compress(rows, keep)
@@ -50,6 +53,8 @@ def read_log(
         name: [np.empty(0, object if name in WORDS else float)] for name in names
     }
     while block := list(islice(rows, ROWS_AT_ONCE)):
+        if len(blocks["step"]) > MOST_STEPS // ROWS_AT_ONCE:
+            raise BadInputError(f"{path} has more rows than the limit of {MOST_STEPS:,} steps.")
         for name, values in zip(numeric, _numbers(block, columns, numeric, path).T, strict=True):
             blocks[name].append(values.copy())
         for name in set(WORDS).intersection(names):

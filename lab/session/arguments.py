@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ...agent.errors import BadInputError
 from ...robot.config.table import plain_key
 from ...robot.interface import Robot
@@ -12,7 +14,7 @@ from ..learners import LearnerChoice, TaskChoice, name_of, task_name
 from ..runs.plan import Request
 from ..runs.record import Mode
 from ..runs.run import Run
-from ..settings import Settings, full_name
+from ..settings import Settings, full_name, set_once
 
 RobotChoice = str | Robot
 # A TOML file or a dict. In a list of these, later values replace earlier ones.
@@ -66,11 +68,11 @@ def _table_of(source: str | Path | Mapping[str, Any]) -> Mapping[str, Any]:
 
 
 def _with_full_names(changes: Mapping[str, Any], request: Request) -> dict[str, Any]:
-    if all("." in name or name in Settings.model_fields for name in changes):
-        return dict(changes)
-    names = request.learner_class().SETTINGS
-    full: dict[str, Any] = {}
-    for name, value in changes.items():
-        if full.setdefault(full_name(name, names), value) != value:
-            raise BadInputError(f"{name} is set twice, to different values. Remove one.")
-    return full
+    names = [plain_key(name) for name in changes]
+    if not all("." in name or name in Settings.model_fields for name in names):
+        own = request.learner_class().SETTINGS
+        names = [full_name(name, own) for name in names]
+    values = (
+        value.tolist() if isinstance(value, np.ndarray) else value for value in changes.values()
+    )
+    return set_once(zip(names, values, strict=True))

@@ -2,27 +2,28 @@
 
 import shutil
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, ExitStack
+from contextlib import AbstractContextManager, ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 
 from ...agent import LightseekerError
 from ...agent.errors import BadInputError
 from ...robot.controls import Controls
-from ...robot.run_folder import LOG_FILE, RunWriter
+from ...robot.run_folder import LOG_FILE, WEIGHTS_FILE, RunWriter, StorageError
 from ...robot.watcher import Watcher
 from ..backends.connection import Connection
+from ..files import copy_file
 from ..hardware.connecting import connected
 from ..hardware.direction import confirm_direction
 from ..learners import check_settings, global_chance
 from ..runs import archive
-from ..runs.folder import LOCK_FILE, add_to_history, locked, new_folder, open_run
+from ..runs.folder import add_to_history, locked, new_folder, open_run
 from ..runs.log_rows import ready_to_append
 from ..runs.plan import Plan, Request, new_plan
 from ..runs.record import RunRecord, Stretch
 from ..runs.run import Run
 from ..settings import MOST_STEPS
-from .recorder import Recorder, SceneRecorder, record_failure
+from .recorder import Recorder, SceneRecorder, write_record
 from .scorer import scorers_for
 
 # Given the plan and the open connection, a watcher for as long as the run lasts.
@@ -35,6 +36,14 @@ class RunFailedError(LightseekerError):
     def __init__(self, cause: LightseekerError, folder: Path) -> None:
         super().__init__(f"{cause}\nThe run so far is saved in {folder}.")
         self.folder = folder
+
+
+def failed(folder: Path, plan: Plan, error: LightseekerError) -> RunFailedError:
+    """Note the cause in the run, and return the error to raise."""
+    plan.stretch.failure = str(error)
+    with suppress(StorageError):  # the first error is the one to show
+        write_record(folder, plan)
+    return RunFailedError(error, folder)
 
 
 def carry_out(
@@ -75,13 +84,12 @@ def carry_out(
             scorers = scorers_for(plan, [recorder, *attached])
             connection.run(plan, controls, [recorder, *scorers, writer, *attached])
             recorder.write()  # with the last warnings
-    except (LightseekerError, KeyboardInterrupt) as error:
-        if not (recorder and recorder.started):
+    except BaseException as error:
+        if not (recorder and recorder.started and (folder / WEIGHTS_FILE).exists()):
             if remove_if_unused:
                 shutil.rmtree(folder, ignore_errors=True)
         elif isinstance(error, LightseekerError):
-            record_failure(folder, plan, error)
-            raise RunFailedError(error, folder) from error
+            raise failed(folder, plan, error) from error
         raise
     return request.open_result(folder)
 
@@ -112,10 +120,9 @@ def _reopened(run: Run, folder: Path) -> Run:
     if folder != run.folder:
         if folder.resolve().is_relative_to(run.folder.resolve()):
             raise BadInputError(f"--out must lie outside {run.name}, which is left as it is.")
-        left_out = shutil.ignore_patterns(LOCK_FILE, "*.html")
-        shutil.copytree(
-            run.folder, folder, ignore=left_out, dirs_exist_ok=True, copy_function=shutil.copyfile
-        )
+        for path in run.folder.rglob("[!.]*"):
+            if path.is_file() and path.suffix != ".html":
+                copy_file(path, folder / path.relative_to(run.folder))
     return open_run(replace(run, folder=folder))
 
 
@@ -126,7 +133,9 @@ def _plan(request: Request, stretch: Stretch, branch: bool) -> Plan:
         return plan
     _go_on_from(stretch, resumes)
     run_id = plan.record.id if branch else resumes.record.id
-    record = RunRecord(id=run_id, stretches=[*resumes.record.stretches, stretch])
+    record = RunRecord(
+        id=run_id, stretches=[*resumes.record.up_to(stretch.first_step).stretches, stretch]
+    )
     return replace(plan, record=record, resumes=resumes)
 
 

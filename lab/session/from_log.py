@@ -1,5 +1,6 @@
 """Trains a learner on the steps that another run recorded. No robot is needed."""
 
+import shutil
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
@@ -9,7 +10,7 @@ import numpy as np
 from ...agent import LightseekerError
 from ...agent.errors import BadInputError
 from ...robot.pilot import Pilot
-from ...robot.run_folder import LOG_FILE, RunWriter, snapshot
+from ...robot.run_folder import LOG_FILE, WEIGHTS_FILE, RunWriter, snapshot
 from ...tasks import Step
 from ..progress import Notices
 from ..runs.folder import add_to_history, new_folder
@@ -18,8 +19,8 @@ from ..runs.plan import Plan, Request, new_plan
 from ..runs.record import RunRecord
 from ..runs.run import Run
 from ..runs.step_log import follows_on
-from .carrying_out import RunFailedError
-from .recorder import record_failure, write_record
+from .carrying_out import failed
+from .recorder import write_record
 from .scorer import scorers_for
 
 USABLE_SETTINGS = {"learner", "task", "learning", "seed", "steps"}
@@ -42,7 +43,6 @@ def learn_from_log(source: Run, request: Request, out: Path | None) -> Run:
     plan = _plan(source, request, int(log["step"][len(chosen) - 1]))
     pilot, folder, done = Pilot(plan.learner, frozen=False), new_folder(out, "learn"), 0
     add_to_history(folder, "learn")
-    write_record(folder, plan)
     scorers = scorers_for(plan, [Notices()])
     steps = map(columns.step, islice(read_rows(source.folder / LOG_FILE, columns), len(chosen)))
     try:
@@ -53,11 +53,15 @@ def learn_from_log(source: Run, request: Request, out: Path | None) -> Run:
                     for watcher in (*scorers, writer):
                         watcher.on_step(step)
                     done = step.number
-            finally:
+            finally:  # the record tells only of the stretches that were reached
+                plan = replace(plan, record=plan.record.up_to(done))
+                write_record(folder, plan)
                 writer.on_save(snapshot(plan.stretch.settings.learner, plan.learner, done))
     except LightseekerError as error:
-        record_failure(folder, plan, error)
-        raise RunFailedError(LightseekerError(f"After step {done}: {error}"), folder) from error
+        if not (folder / WEIGHTS_FILE).exists():
+            shutil.rmtree(folder, ignore_errors=True)
+            raise
+        raise failed(folder, plan, LightseekerError(f"After step {done}: {error}")) from error
     return request.open_result(folder)
 
 

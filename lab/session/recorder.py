@@ -1,12 +1,10 @@
 """Keeps a run's `settings.json` true while it goes on."""
 
 from collections import deque
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ...agent.errors import LightseekerError
-from ...robot.run_folder import SETTINGS_FILE, StorageError, write_atomically, write_json
+from ...robot.run_folder import SETTINGS_FILE, write_atomically, write_json
 from ...robot.watcher import Watcher
 from ...tasks import Step
 from ..backends.connection import Scene
@@ -18,16 +16,8 @@ from ..runs.run import CODE_FOLDER
 def write_record(folder: Path, plan: Plan) -> None:
     for code in filter(None, (plan.code, plan.task_code)):
         for name, text in code.files().items():
-            copy = folder / CODE_FOLDER / name
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(str(copy), text.encode(errors="replace"))
+            write_atomically(str(folder / CODE_FOLDER / name), text.encode(errors="replace"))
     write_json(str(folder / SETTINGS_FILE), plan.record.plain())
-
-
-def record_failure(folder: Path, plan: Plan, error: LightseekerError) -> None:
-    plan.stretch.failure = str(error)
-    with suppress(StorageError):  # the first error is the one to show
-        write_json(str(folder / SETTINGS_FILE), plan.record.plain())
 
 
 class Recorder(Watcher):
