@@ -16,7 +16,7 @@ from ...robot.config.wiring import Wiring
 from ...robot.controls import Controls
 from ...robot.gate import TOP_SPEED
 from ...robot.interface import LIGHT_SENSOR, Brick
-from ...sim.named_rooms import DEFAULT_ROOM
+from ...sim.named_rooms import DEFAULT_ROOM, with_kit
 from ...sim.room import Room
 from ...tasks import Task
 from .. import backends
@@ -132,7 +132,8 @@ def _choose_robot_and_room(stretch: Stretch, request: Request, task: type[Task])
     if earlier and earlier.room and not (name or earlier.is_other_task(request.choices()[1])):
         before = earlier.stretch
         stretch.room_name, stretch.swapped = before.room_name, before.swapped_at_end
-        stretch.room = validated(Room, earlier.room.model_dump() | given.room, "The run's room")
+        keys = earlier.room.model_dump() | with_kit(stretch.settings.seed, given.room)
+        stretch.room = validated(Room, keys, "The run's room")
         _carry_on(stretch, _set_for(earlier, include={"room"}))
     else:
         stretch.room_name = name or DEFAULT_ROOM

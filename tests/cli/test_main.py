@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from lightseeker.agent import LEARNERS
 from lightseeker.cli.options import LEARNING_FLAGS, assignment
 from lightseeker.lab.learners import learners_with
 from lightseeker.lab.runs.folder import open_run
@@ -51,7 +52,7 @@ def test_short_names_mean_the_learner_first_and_then_the_other_tables(cli):
 
 def test_each_learning_flag_says_whom_it_is_for():
     assert LEARNING_FLAGS["epsilon"].endswith(", ".join(learners_with("epsilon")))
-    learning = ["default", "textbook", "mlp", "reinforce", "actor-critic", "lookahead"]
+    learning = [name for name in LEARNERS if name not in ("hand-written", "random")]
     assert learners_with("alpha") == learners_with("gamma") == learning
 
 
