@@ -1,3 +1,0 @@
-"""Goes when its last users have moved."""
-
-OneByOne = list
