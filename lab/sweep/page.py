@@ -10,15 +10,17 @@ from .results import SweepResults
 
 def table(found: SweepResults) -> list[list[str]]:
     rows, measure = [], found.measure
+    several_rooms = len({one.room for one in found.results}) > 1
+    diverged = any(one.diverged for one in found.results)
     for one in found.results:
-        row = {"learner": one.learner, "room": one.room}
+        row = {"learner": one.learner} | ({"room": one.room} if several_rooms else {})
         row["steps"] = f"{one.steps} ({one.seconds:g} s)"
         if one.competent is not None:
             row["competent"] = f"{one.competent:.1%}"
             row["95% range"] = f"{one.low:.0%} to {one.high:.0%}"
             row[measure.LABEL] = f"{one.score:.3g}"
             row[measure.REFERENCE] = f"{one.reference_score:.3g}"
-        rows.append(row | {"diverged": str(one.diverged)})
+        rows.append(row | ({"diverged": str(one.diverged)} if diverged else {}))
     return [list(rows[0]), *(list(row.values()) for row in rows)]
 
 
@@ -96,7 +98,6 @@ def _sections(found: SweepResults) -> Iterator[Section]:
         yield Section("During learning", text, figures)
     text = (
         f"Each row is {seeds_text(found.sweep.seeds)} after so much learning, with a typical "
-        f"seed's {measure.LABEL}, and the same for the {measure.REFERENCE} controller. Diverged "
-        "counts the seeds whose weights grew without bound."
+        f"seed's {measure.LABEL}, and the same for the {measure.REFERENCE} controller."
     )
     yield Section("Scores", text, table=table(found))

@@ -71,7 +71,7 @@ def verdict(results: Sequence["Result"], measure: type[Measure]) -> str:
     same_time = all(result.seconds == last.seconds for result in final)
     after = f"after {last.steps:,} steps" + (f" ({last.seconds:,g} s)" if same_time else "")
     diverged = sum(result.diverged for result in final)
-    note = f" The weights diverged on {seeds_text(diverged)}." if diverged else ""
+    note = f" The weights grew without bound on {seeds_text(diverged)}." if diverged else ""
     if not standings:
         return f"Nothing was scored {after}.{note}"
     best, rooms = standings[0], {result.room for result in results}

@@ -55,7 +55,7 @@ def results(*cases, diverged=0):
             results(("a", "dim", 0, 0.2), ("a", "lamp", 0, 1)),
             "in lamp after 100 steps (10 s), and was competent on 20% of 100 seeds in dim.",
         ),
-        (results(("a", "dim", 0, 0), diverged=7), "The weights diverged on 7 seeds."),
+        (results(("a", "dim", 0, 0), diverged=7), "The weights grew without bound on 7 seeds."),
     ],
 )
 def test_the_first_sentence_follows_the_data(found, sentence):
