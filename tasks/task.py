@@ -45,7 +45,7 @@ class Task:
     SENSOR_MODE = "ambient"
     WHEEL_SPEED = 410.0  # degrees a second: 0.2 m/s on 56 mm wheels
     # The usual values of the linear learners' settings, where they differ from those for the lamp.
-    LEARNING = {"span": 1, "delay": 0, "gamma": 0.8}  # type: ClassVar[dict[str, float]]
+    LEARNING = {"span": 1, "delay": 0, "gamma": 0.5, "hold": 3, "curiosity": 0.3, "centring": 0.5}  # type: ClassVar[dict[str, float]]
     # The task's own numbers, which `--set` can change. Their values are in `self.settings`.
     SETTINGS = {}  # type: ClassVar[dict[str, Setting]]
     # What a simulated room needs for this task, as keys of a room file.
@@ -58,7 +58,7 @@ class Task:
     # The event that counts as a success, and the caption of its count. None in an endless trip.
     GOAL = None  # type: ClassVar[tuple[str, str] | None]
     INPUT_NAMES = ()  # type: ClassVar[tuple[str, ...]]
-    INPUT_HELP = {"bias": "always 1"}  # type: ClassVar[dict[str, str]]
+    INPUT_HELP = {"side": "above 0 if the left is brighter", "bias": "always 1"}  # type: ClassVar[dict[str, str]]
     REWARD_HELP = ""
     DOING = {
         "back off": "Backing off, for another trip",
@@ -96,8 +96,10 @@ class Task:
             yield "turn away", wheels
 
     def inputs(self, reading: "Reading") -> "Sequence[float]":
-        """The numbers that the weights multiply. Indoors, the readings become about -1 to 1."""
-        return [value / 25 - 1 for value in reading] + [1.0]
+        """The numbers that the weights multiply. Indoors, they are about -1 to 1."""
+        left, right = reading[0], reading[-1]
+        side = [2 * (left - right) / (left + right + 3)] if len(reading) > 1 else []
+        return [value / 15 - 1.5 for value in reading] + side + [1.0]
 
     def reward(self, step: "Step") -> float:
         """From `step.reading`, `.action`, `.wheels`, `.next_reading` and `.bumped`."""
@@ -109,7 +111,8 @@ class Task:
 
     def input_names(self, sensors: "tuple[str, ...]") -> "tuple[str, ...]":
         """Inputs beyond these are numbered."""
-        return (*sensors, "bias") if type(self).inputs is Task.inputs else self.INPUT_NAMES
+        usual = (*sensors, "side", "bias") if len(sensors) > 1 else (*sensors, "bias")
+        return usual if type(self).inputs is Task.inputs else self.INPUT_NAMES
 
     def look(self, reading: "Reading") -> "Reading":
         """Take in the learner's next reading. `inputs` and `reward` are given what this returns."""
