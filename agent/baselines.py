@@ -1,14 +1,19 @@
 """Two drivers that learn nothing, to measure the learners against."""
 
+from functools import partial
 from random import Random
 
 from .base import Learner
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from .base import Policy, Reading
 
 FORWARD, LEFT, RIGHT, SPIN_LEFT, SPIN_RIGHT = range(5)
+# For each number of sensors, the offset from the line with which it laps fastest.
+ON_THE_LINE = {1: 0.5, 2: 0.5, 3: 0.2}
 
 
 def steer_by_three(reading: "Reading") -> int:
@@ -18,6 +23,13 @@ def steer_by_three(reading: "Reading") -> int:
     if right > left:
         return SPIN_RIGHT
     return SPIN_LEFT
+
+
+def steer_along_a_line(line: "Any", reading: "Reading") -> int:
+    offset = line.offset(line.look(reading))
+    if abs(offset) <= ON_THE_LINE[len(reading)]:
+        return FORWARD
+    return LEFT if offset > 0 else RIGHT
 
 
 class SteerByMemory:
@@ -69,6 +81,8 @@ class HandWritten(Baseline):
         return self._steer(reading)
 
     def policy(self) -> "Policy":
+        if self.task.SENSOR_MODE == "reflect":
+            return partial(steer_along_a_line, self.task.fresh())
         if self.spec.sensor_count == 3:
             return steer_by_three
         return SteerByMemory()

@@ -14,7 +14,6 @@ from .world import World
 
 LONGEST_SLICE = 0.1
 INSTANT = 1e-9
-PLAIN_FLOOR = 60.0
 # Metres from the lamp at which `check` and `calibrate` need free floor.
 WAY = [tenths / 10 for tenths in range(3, 14)]
 
@@ -29,6 +28,8 @@ class Chassis(Clock):
         # The world has a left, a middle and a right sensor, of which a robot may have only some.
         ports = self.wiring.sensors
         self._places = list(zip(ports, SENSOR_PLACES[len(ports)], strict=True))
+        if world.floor and len(ports) == 2:  # side by side, with no gap for a third
+            world.floor.pitch /= 2
         self._runs: dict[str, tuple[float, float]] = dict.fromkeys("ABCD", (0.0, 0.0))
         self._shafts: dict[str, Shaft] = {}
         # A blocked robot's wheels slip, as LEGO's strong motors make them do on most floors.
@@ -55,7 +56,9 @@ class Chassis(Clock):
 
     def lights(self, mode: str = "ambient") -> dict[int, float]:
         """The reading on each sensor port."""
-        reading = self.world.read() if mode == "ambient" else (PLAIN_FLOOR,) * 3
+        # Close above the floor there is no ambient light, and nothing ahead reflects the sensor's.
+        suits_the_build = (mode == "reflect") == bool(self.world.floor)
+        reading = self.world.read() if suits_the_build else (0.0, 0.0, 0.0)
         return {port: reading[place] for port, place in self._places}
 
     def bumper_pressed(self) -> bool:

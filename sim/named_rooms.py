@@ -8,6 +8,7 @@ from ..agent.errors import BadInputError, unknown
 from ..robot.config.table import plain_keys
 from .furnishings import WALLS, Window
 from .lamps import LAMPS, USUAL_LAMPS, draw_lamp
+from .line import draw_line
 from .room import MEASURED_SURROUNDINGS, STANDARD_ROOMS, Room, random_room
 from .room_light import AIMS, contrast, far_light
 from .surroundings import CONTRASTS, collected_share, generated
@@ -58,6 +59,9 @@ def with_kit(seed: int, given: dict[str, Any]) -> dict[str, Any]:
     if body == "drawn":
         dice = Random(f"body {seed}")
         drawn |= {key: round(dice.uniform(*span), 3) for key, span in BODIES.items()}
+    line = given.get("line")
+    if line is True or (isinstance(line, dict) and "points" not in plain_keys(line)):
+        given = given | {"line": draw_line(seed) | ({} if line is True else plain_keys(line))}
     return drawn | given
 
 

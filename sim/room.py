@@ -16,6 +16,7 @@ from pydantic import (
 from ..robot.config.table import Table, plain_keys
 from ..robot.config.wiring import Wiring
 from .furnishings import AnyCase, Furniture, Walker, Window
+from .line import Line
 from .surroundings import focus_of
 
 ROBOT_RADIUS = 0.1
@@ -87,6 +88,7 @@ class Room(Table):
     hand: bool = False  # someone holds the lamp, and leads the robot about
     furniture: Annotated[tuple[Furniture, ...], BeforeValidator(_as_list)] = ()
     walker: Walker | None = None
+    line: Line | None = None  # then the robot's sensors look down, and there is no lamp
     start_distance: Annotated[tuple[Distance, Distance], BeforeValidator(_as_range)] = (0.8, 1.2)
     trial_seconds: float = Field(20.0, ge=1, le=600)
 
@@ -184,6 +186,8 @@ class Room(Table):
             places += [("A window's end", end) for end in window.ends(self.width, self.depth)]
         if self.walker:
             places += [("The walker", self.walker.start), ("The walker", self.walker.end)]
+        if self.line:
+            places += [("The line", place) for place in self.line.points]
         for what, (place_x, place_y) in places:
             if abs(place_x) > half_width + 1e-9 or abs(place_y) > half_depth + 1e-9:
                 raise ValueError(f"{what} is outside the room, whose middle is at 0, 0.")

@@ -12,6 +12,7 @@ import numpy as np
 
 from ..agent.spec import SENSOR_PLACES
 from .body import walk_of
+from .floor import LEAST_AHEAD, SENSOR_PITCH
 from .furnishings import WALKER_RADIUS, Point
 from .maths import FLOATS
 from .obstacles import walker_place
@@ -28,6 +29,7 @@ COLOURS = {
     "daylight": "#fffef7",
     "grid": "#7f8aa3",
     "furniture": "#a08c76",
+    "tape": "#131b2e",
     "glow": "#ffd24d",
     "lamp": "#f5a300",
     "bulb": "#fff6d6",
@@ -63,9 +65,9 @@ def layers(room: Room, sensors: int) -> Layers:
     return {
         "around": list(_around(room)),
         "floor": list(_floor(room)),
-        "glow": list(_glow(room)),
+        "glow": [] if room.line else list(_glow(room)),
         "things": list(_things(room)),
-        "lamp": list(_lamp(room)),
+        "lamp": [] if room.line else list(_lamp(room)),
         "beams": [_beam(room, room.sensor_angles[place]) for place in SENSOR_PLACES[sensors]],
         "robot": list(_robot(room)),
         "walker": [_shape("person", _arc(WALKER_RADIUS))] if room.walker else [],
@@ -155,6 +157,11 @@ def _floor(room: Room) -> Iterator[Shape]:
         lines = int(length / 2 / TILE)
         for line in range(-lines, lines + 1):
             yield _shape("grid", way * _box(line * TILE, 0.006, across), 0.4)
+    if room.line:
+        middle = room.line.middle()[::2]
+        side = 0.5j * room.line.width * np.exp(1j * np.angle(np.roll(middle, -1) - middle))
+        left, right = (np.r_[edge, edge[0]] for edge in (middle + side, middle - side))
+        yield _shape("tape", np.r_[left, right[::-1]], 1, "tape")
 
 
 def _things(room: Room) -> Iterator[Shape]:
@@ -209,6 +216,9 @@ def _lamp(room: Room) -> Iterator[Shape]:
 
 
 def _beam(room: Room, degrees: float) -> Shape:
+    if room.line:
+        spot = complex(max(room.sensor_ahead, LEAST_AHEAD), SENSOR_PITCH * np.sign(degrees))
+        return _shape("beam", spot + _arc(SENSOR_PITCH / 2))
     fan = np.r_[0, _arc(BEAM_LENGTH, room.field_of_view)] * np.exp(1j * math.radians(degrees))
     return _shape("beam", room.sensor_ahead + fan, 0.4)
 

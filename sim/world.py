@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from ..agent.errors import BadInputError
 from .body import Body, Number, build_body, select
+from .floor import Floor
 from .hand import Hand
 from .light import Sensors
 from .maths import ARRAYS, FLOATS
@@ -63,16 +64,24 @@ class World(Physics):
         self._dice = _start_dice(seed, stream)
         self.room, self._seed = room, seed
         super().__init__(build_body(room, seed), FLOATS, Noise(seed, stream))
+        self.floor = room.line and Floor(self.body, room.line)
+        if self.floor:
+            self.sensors, self.lamp_x = self.floor, room.width  # the lamp is out of the room
         self.place_anew()
 
     def place_anew(self) -> None:
-        self.place(*draw_start(self._dice, self.room, self.body, self.lamp_x, self.lamp_y))
+        if self.floor:
+            self.place(*self.floor.start(self._dice))
+        else:
+            self.place(*draw_start(self._dice, self.room, self.body, self.lamp_x, self.lamp_y))
 
     def move_lamp(self, x: float, y: float) -> None:
         """Put the lamp somewhere on the floor, and leave it there.
 
         It stays where it is if a room file could not have it at the new place, as in furniture.
         """
+        if self.floor:
+            return
         x = max(-self.body.reach_x, min(self.body.reach_x, x))
         y = max(-self.body.reach_y, min(self.body.reach_y, y))
         if not self.room.hand:
@@ -90,7 +99,7 @@ class World(Physics):
         room = self.room
         dark = {"lumens": 0.0} if room.is_real else {"facing": room.background}
         self.body = build_body(room if on else room.model_copy(update=dark), self._seed)
-        self.sensors = Sensors(self.body, FLOATS)
+        self.sensors = self.floor or Sensors(self.body, FLOATS)
 
     def let_go(self) -> None:
         """After `move_lamp`, the room's own hand takes the lamp back, if it has one."""

@@ -11,12 +11,13 @@ from ...sim.room import Room
 from ...tasks import Task
 from .batch_robots import Cohort
 from .catches import Catches
+from .laps import Laps
 from .measure import Measure
 from .one_robot import MeanScore
 from .trials import Arrivals
 
 MOST_TRIALS = 10_000
-MEASURES: dict[str, type[Measure]] = {"arrivals": Arrivals, "catches": Catches}
+MEASURES: dict[str, type[Measure]] = {"arrivals": Arrivals, "catches": Catches, "laps": Laps}
 
 
 class Evaluation(SimpleNamespace):
