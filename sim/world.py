@@ -121,6 +121,8 @@ class World(Physics):
 class Crowd(Physics):
     """`copies` robots in a row for each seed, alike but for their starts and their noise."""
 
+    floor = None  # a line is followed by one robot at a time
+
     def __init__(
         self, rooms: Sequence[Room], seeds: Sequence[int], stream: int = TRAINING, copies: int = 1
     ) -> None:

@@ -16,7 +16,7 @@ LEAST_CONTRAST = 10
 # A reading within this share of white is white, since floors are uneven.
 WHITE_MARGIN = 0.2
 # The line is lost after this many steps without a sight of it.
-PATIENCE = 5
+PATIENCE = 6
 # The robot looks for the line by swinging to these angles in turn, at this share of its speed.
 SWINGS, SWING_SPEED = [radians(angle) for angle in (25, -25, 60, -60, 120, -120)], 0.6
 # On the tape, one sensor can leave by either edge, so what happens there counts for less.
@@ -30,7 +30,7 @@ NO_LINE = (
 class Line(Task):
     SENSOR_MODE = "reflect"
     WHEEL_SPEED = 165.0
-    LEARNING = {"span": 2, "delay": 1, "gamma": 0.25, "hold": 1, "curiosity": 5.0, "settle": 8}
+    LEARNING = {"delay": 1, "gamma": 0.5, "hold": 2, "curiosity": 4.0, "alpha": 0.75}
     ROOM = {"line": True}
     MEASURE = "laps"
 
@@ -86,14 +86,19 @@ class Line(Task):
     def inputs(self, reading: "Reading") -> "Sequence[float]":
         offset = self.offset(reading)
         side = ON_TAPE * offset if len(reading) == 1 and offset < 0 else offset
-        return [side, 1 - abs(offset), 0.1 * abs(offset) + 1e-6]
+        return [side, 1.5 * (1 - abs(offset)), 0.1 * abs(offset) + 1e-6]
 
     def reward(self, step: "Step") -> float:
         before, after = self.offset(step.reading), self.offset(step.next_reading)
         crossed_the_edge = len(step.reading) == 1 and before * after < 0
         was_on, is_on = 1 - abs(before), 1 - abs(after) * (not crossed_the_edge)
         forward = sum(step.wheels) / 2
-        return 0.8 * forward * was_on + min(forward, 0.5) * (is_on - 0.2) - 0.07
+        return (
+            1.65 * forward * was_on
+            + min(forward, 0.5) * (is_on - 0.12)
+            + 0.2 * (is_on - was_on)
+            - 0.23
+        )
 
     def score(self, step: "Step") -> float:
         """The share of full speed that it makes with the line in sight."""

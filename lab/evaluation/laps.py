@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...agent import Learner
+from ...agent.errors import BadInputError
 from ...sim.line import Line, draw_line
 from ...sim.room import Room
 from ...sim.world import TRIALS
@@ -49,7 +50,10 @@ class Laps(Measure):
         alone = replace(cohort, rooms=[room], seeds=[seed])
         robot = OneRobot(alone, 0, frozen, "seek", TRIALS + trial)
         floor = robot.chassis.world.floor
-        assert floor and room.line
+        if not (floor and room.line):
+            raise BadInputError(
+                "This room has no line to follow. Leave out `line`, or give points."
+            )
         allowed = cohort.steps_in(SECONDS_A_METRE * room.line.length)
         for step in robot.drive(allowed):
             if floor.laps >= 1:

@@ -31,7 +31,7 @@ class OneRobot:
         settings = cohort.plain_settings() | {"seed": seed, "learner": ""}
         stretch = {"mode": mode, "first_step": 0, "first_time": 0.0}
         stretch |= {"settings": settings, "actions": actions}
-        robot = SimRobot(self.chassis, cohort.used_wiring())
+        robot = SimRobot(self.chassis, cohort.used_wiring(), learner.task.SENSOR_MODE)
         self._loop = ControlLoop(robot, learner, stretch, Controls(), [])
 
     def drive(self, steps: int) -> Iterator[Step]:
