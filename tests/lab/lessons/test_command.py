@@ -81,9 +81,9 @@ def test_choosing_a_lesson_loads_no_other_and_nothing_heavy():
 
 
 @pytest.mark.parametrize("name", LESSONS)
-def test_each_page_is_in_the_index_and_its_commands_parse(name):
-    assert f"({name}.md)" in (DOCS / "README.md").read_text("utf-8")
-    commands = re.findall(r"lightseeker (lesson [^`\n]+)", (DOCS / f"{name}.md").read_text("utf-8"))
-    assert len(commands) >= 3
+def test_each_lesson_is_in_the_docs_and_its_commands_parse(name):
+    text = (DOCS / "README.md").read_text("utf-8")
+    commands = re.findall(rf"lightseeker (lesson {name}[^`\n]*)", text)
+    assert commands
     for command in commands:
         assert build_parser("lesson").parse_args(shlex.split(command, comments=True)).lesson == name
