@@ -15,7 +15,7 @@ TRIAL_SECONDS = 20
 
 
 class Catches(Measure):
-    USUAL_TRIALS = TRIALS_FOR_A_REPORT = 3
+    USUAL_TRIALS, ON_ARRAYS = 3, True
     SCORE, LABEL = "catches_a_minute", "catches a minute"
 
     def figures(self, learners: Sequence[Learner], cohort: Cohort) -> Figures:

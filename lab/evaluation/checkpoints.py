@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from itertools import count, groupby
+from math import ceil
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +16,7 @@ from .measure import Figures, Measure, joined
 from .policies import needs_only_weights
 from .run_robots import robot_in, room_name_of
 
-MOMENTS = 20
+MOMENTS, MOMENTS_ONE_BY_ONE = 20, 5
 
 
 @dataclass(frozen=True)
@@ -46,13 +47,14 @@ def score_checkpoints(
     with the room, the wiring and the calibration that the run had then.
     """
     names, kind = run.columns.weights, measure_of(learner.TASK)
-    if not (names and kind.TRIALS_FOR_A_REPORT and needs_only_weights(learner)):
+    if not (names and needs_only_weights(learner)):
         return None
+    moments = MOMENTS if kind.ON_ARRAYS else MOMENTS_ONE_BY_ONE
     if log is None:
-        wanted = set(_moments(run.timeline["step"]).tolist())
+        wanted = set(_moments(run.timeline["step"], moments).tolist())
         log = run.read_log(("time", *names), (row in wanted for row in count()))
     else:
-        rows = _moments(log["step"])
+        rows = _moments(log["step"], moments)
         log = {name: log[name][rows] for name in ("step", "time", *names)}
     weights = stack(log, names)
     if not (len(weights) and np.isfinite(weights).all()):
@@ -65,13 +67,13 @@ def score_checkpoints(
     for robot, group in groupby(zip(robots, frozen, strict=True), key=lambda pair: pair[0]):
         alike = [copy for _, copy in group]
         many = replace(robot, rooms=[*robot.rooms] * len(alike), seeds=[*robot.seeds] * len(alike))
-        measure = kind(learner.TASK, robot, kind.TRIALS_FOR_A_REPORT)
+        measure = kind(learner.TASK, robot, ceil(kind.USUAL_TRIALS / 2))
         parts.append(measure.figures(alike, many))
     room = room_name_of(stretches[-1])
     return CheckpointScores(log["step"], log["time"], joined(parts), measure, room)
 
 
-def _moments(steps: Floats) -> NDArray[np.intp]:
+def _moments(steps: Floats, moments: int) -> NDArray[np.intp]:
     """Row numbers from the first to the last, closer together early on, where most is learned."""
-    wanted = np.linspace(0, 1, MOMENTS if len(steps) else 0) ** 2 * steps.max(initial=0)
+    wanted = np.linspace(0, 1, moments if len(steps) else 0) ** 2 * steps.max(initial=0)
     return np.unique(np.searchsorted(steps, wanted))

@@ -24,8 +24,8 @@ class Measure(ABC):
     """Gives each robot of the cohort so many trials. Every learner gets the same starts."""
 
     USUAL_TRIALS: ClassVar[int]
-    # At each moment of a run's report. With 0, the report has no trials.
-    TRIALS_FOR_A_REPORT = 0
+    # Trials on arrays are quick. The others are run at fewer moments of the learning.
+    ON_ARRAYS = False
     # The figure that says most, and its name in tables and on axes.
     SCORE: ClassVar[str]
     LABEL: ClassVar[str]

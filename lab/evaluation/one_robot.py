@@ -28,6 +28,9 @@ class OneRobot:
         if cohort.cables_swapped:
             self.chassis.swap_motor_cables()
         actions = [learner.spec.actions[i] for i in cohort.action_order(seed, learner.spec)]
+        # A task's reward may read `step.wheels`, which a learner looks up by the action's number.
+        if cohort.shuffled:
+            getattr(learner, "own", learner).spec.wheels = tuple(wheels for _, wheels in actions)
         settings = cohort.plain_settings() | {"seed": seed, "learner": ""}
         stretch = {"mode": mode, "first_step": 0, "first_time": 0.0}
         stretch |= {"settings": settings, "actions": actions}

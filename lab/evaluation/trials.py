@@ -21,7 +21,7 @@ WORTH_DROPPING = 200
 class Arrivals(Measure):
     """A trial that does not arrive counts all the steps that it was allowed."""
 
-    USUAL_TRIALS, TRIALS_FOR_A_REPORT = 20, 10
+    USUAL_TRIALS, ON_ARRAYS = 20, True
     SCORE, LABEL, HIGHER_IS_BETTER = "mean_seconds", "seconds to the lamp", False
 
     def figures(self, learners: Sequence[Learner], cohort: Cohort) -> Figures:

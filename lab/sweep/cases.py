@@ -70,8 +70,9 @@ def plan_cases(
     """`choices` has the learners that the sweep names by a label. `changes` replace its own."""
     kind = find_task(task := task or sweep.task)
     drive = Settings(drive=sweep.drive).for_task(kind).drive
-    usual = {"trials": measure_of(kind).USUAL_TRIALS} | sweep.model_dump(exclude_unset=True)
-    sweep = validated(Sweep, usual | {"drive": drive}, "Sweep")
+    measure, given = measure_of(kind), sweep.model_dump(exclude_unset=True)
+    usual = {"trials": measure.USUAL_TRIALS, "score_at": None if measure.ON_ARRAYS else []}
+    sweep = validated(Sweep, usual | given | {"drive": drive}, "Sweep")
     sets_any = bool(sweep.learning or sweep.changes or changes)
     entrants, broken = enter(
         {name: (choices or {}).get(name, name) for name in sweep.learners}, task, sets_any
@@ -134,7 +135,7 @@ def _combinations(grid: Grid) -> Iterator[dict[str, Any]]:
 
 def _label(name: str, settings: dict[str, Any]) -> str:
     words = (f"{key.split('.', 1)[-1]}={_as_typed(value)}" for key, value in settings.items())
-    return " ".join([name, *words])
+    return " ".join([name, *(word.removesuffix("=True") for word in words)])
 
 
 def _as_typed(value: Any) -> str:

@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 import lightseeker
+from lightseeker.lab.evaluation.checkpoints import score_checkpoints
 from lightseeker.tasks import Task
 
 FORWARD = """
@@ -49,3 +50,23 @@ def test_evaluate_gives_the_score_of_an_own_task(cli):
     data = cli("evaluate", "--task", "forward.py", "--trials", 1, "--json").data
     assert data["competent"]
     assert data["mean_score"] > data["random_mean_score"]
+
+
+def test_with_shuffled_actions_a_reward_sees_the_wheels_that_turned():
+    Path("forward.py").write_text(FORWARD)
+    found = lightseeker.sweep("textbook", task="forward.py", shuffle=True, **QUICK | {"seeds": 4})
+    assert min(row["mean_score"] for row in found.seed_rows) >= 0.5
+
+
+@pytest.mark.parametrize(
+    ("task", "figure"), [("torch", "catches_a_minute"), ("line", "mean_seconds")]
+)
+def test_each_task_has_its_measure_in_a_sweep_in_evaluate_and_in_a_report(cli, task, figure):
+    flags = "--task", task, "--one-sensor", "--steps", 30
+    swept = cli("sweep", *flags, "--learner", "hand-written", "--seeds", 1, "--jobs", 1, "--json")
+    result = swept.data["results"][-1]
+    assert result["score"] == result["reference_score"] > 0
+    run = cli("learn", *flags, "--json").data["run"]
+    assert cli("evaluate", "--json").data[f"hand_written_{figure}"] == result["score"]
+    opened = lightseeker.load(run)
+    assert figure in score_checkpoints(opened, opened.learner()).figures
