@@ -14,14 +14,16 @@ class Forward(Task):
         return sum(step.wheels) / 2
 """
 QUICK = {"room": "lamp", "seeds": 2, "steps": 150, "score_at": [], "trial_seconds": 3, "jobs": 1}
+# With random actions and no future reward, each action's value soon is its own reward.
+SURE = QUICK | {"gamma": 0, "epsilon": 1}
 
 
 def test_an_own_task_is_ranked_by_its_mean_reward_in_its_own_words():
     Path("forward.py").write_text(FORWARD)
-    found = lightseeker.sweep(["random", "textbook"], task="forward.py", **QUICK)
+    found = lightseeker.sweep(["random", "textbook"], task="forward.py", **SURE)
     random, learned = found.results
-    assert learned.score > 0.8 > 0.6 > random.score == learned.reference_score
-    assert found.summary().startswith("textbook won: it had a mean score of")
+    assert learned.score == 1 > random.score == learned.reference_score
+    assert found.summary().startswith("textbook gamma=0 epsilon=1 won: it had a mean score of")
     page = (found.folder / "report.html").read_text("utf-8")
     assert "learns to drive forward" in page
     assert "to the lamp" not in page
@@ -54,8 +56,8 @@ def test_evaluate_gives_the_score_of_an_own_task(cli):
 
 def test_with_shuffled_actions_a_reward_sees_the_wheels_that_turned():
     Path("forward.py").write_text(FORWARD)
-    found = lightseeker.sweep("textbook", task="forward.py", shuffle=True, **QUICK | {"seeds": 4})
-    assert min(row["mean_score"] for row in found.seed_rows) >= 0.5
+    found = lightseeker.sweep("textbook", task="forward.py", shuffle=True, **SURE | {"seeds": 4})
+    assert min(row["mean_score"] for row in found.seed_rows) == 1
 
 
 @pytest.mark.parametrize(
