@@ -80,12 +80,11 @@ def _motors(ports: dict[str, str], known: Sequence[Wiring]) -> tuple[Any, ...]:
     for old in known:
         if set(old.motors) <= {*large, *medium}:
             return old.motors
-    for alike in (large, medium):
-        if set(STANDARD.motors) <= set(alike):
-            return STANDARD.motors
-    for alike in (large, medium if len(large) < 2 else []):
-        if len(alike) == 2:
-            return tuple(alike)
+    alike = large if len(large) > 1 else medium
+    if set(STANDARD.motors) <= set(alike):
+        return STANDARD.motors
+    if len(alike) == 2:
+        return tuple(alike)
     found = _listed(f"a {ports[port]} in port {port}" for port in sorted(large + medium))
     raise SetupError(
         [
