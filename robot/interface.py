@@ -83,7 +83,7 @@ class Robot(ABC):
 
     @abstractmethod
     def read(self) -> "Reading":
-        """The light on each sensor, from left to right and from 0 to 100."""
+        """The light on each sensor in the task's mode, from left to right and from 0 to 100."""
 
     @abstractmethod
     def drive(self, left: float, right: float, seconds: float) -> None:

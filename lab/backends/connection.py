@@ -30,8 +30,10 @@ class Scene(Protocol):
 
     def swap_motor_cables(self) -> None: ...
 
-    def stand_near_lamp(self, bearing: float | None) -> None:
-        """Put the robot where `check` and `calibrate` ask the user to."""
+    # These do what `check` and `calibrate` ask the user to.
+    def stand_near_lamp(self, bearing: float | None) -> None: ...
+
+    def switch_lamp(self, on: bool) -> None: ...
 
 
 class Connection(ABC):
@@ -40,7 +42,7 @@ class Connection(ABC):
     real_time = True
 
     @abstractmethod
-    def open_robot(self, wiring: Wiring) -> Robot:
+    def open_robot(self, wiring: Wiring, sensor_mode: str = "ambient") -> Robot:
         """The robot, to drive from this process. It may be opened again after it is closed."""
 
     def identify(self, controls: Controls) -> Brick | None:
@@ -49,7 +51,7 @@ class Connection(ABC):
 
     def run(self, plan: Plan, controls: Controls, watchers: Sequence[Watcher]) -> None:
         """Run the control loop to its end. The learner's result comes through `on_save`."""
-        with self.open_robot(plan.stretch.settings.wiring) as robot:
+        with self.open_robot(plan.stretch.settings.wiring, plan.learner.TASK.SENSOR_MODE) as robot:
             ControlLoop(robot, plan.learner, plan.stretch.plain(), controls, watchers).run()
 
     def stop(self) -> None:

@@ -9,7 +9,7 @@ class OwnRobotConnection(Connection):
     def __init__(self, robot: Robot) -> None:
         self._robot = robot
 
-    def open_robot(self, wiring: Wiring) -> Robot:
+    def open_robot(self, wiring: Wiring, sensor_mode: str = "ambient") -> Robot:
         return self._robot
 
     def sensor_ports(self) -> tuple[int, ...]:

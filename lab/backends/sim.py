@@ -21,8 +21,8 @@ class SimConnection(Connection):
     def __init__(self, settings: Settings, room: Room) -> None:
         self.scene = self._chassis = Chassis(World(room, settings.seed), settings.wiring)
 
-    def open_robot(self, wiring: Wiring) -> Robot:
-        return SimRobot(self._chassis, wiring)
+    def open_robot(self, wiring: Wiring, sensor_mode: str = "ambient") -> Robot:
+        return SimRobot(self._chassis, wiring, sensor_mode)
 
     def identify(self, controls: Controls) -> Brick | None:
         cabled = self._chassis.room.wiring

@@ -36,8 +36,8 @@ class StockConnection(Connection):
     def identify(self, controls: Controls) -> Brick:
         return identify(self._linked(lambda: controls.stopping))
 
-    def open_robot(self, wiring: Wiring) -> StockRobot:
-        return StockRobot(self._linked(), wiring)
+    def open_robot(self, wiring: Wiring, sensor_mode: str = "ambient") -> StockRobot:
+        return StockRobot(self._linked(), wiring, sensor_mode)
 
     def stop(self) -> None:
         stop_all_motors(self._linked())

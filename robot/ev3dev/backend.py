@@ -56,7 +56,9 @@ def _within_limits(left: float, right: float, seconds: float) -> "tuple[int, int
 class Ev3devRobot(Robot):
     glitch_patience = SECONDS_TO_REPLUG
 
-    def __init__(self, wiring: "dict[str, Any]", clock: "Clock | None" = None) -> None:
+    def __init__(
+        self, wiring: "dict[str, Any]", sensor_mode: str = "ambient", clock: "Clock | None" = None
+    ) -> None:
         super().__init__(clock or Clock())
         if not os.path.isdir(Device.DEVICE_ROOT_PATH + "/board-info"):
             raise SetupError(
@@ -66,7 +68,7 @@ class Ev3devRobot(Robot):
                 ]
             )
         self._sensors = [
-            LightSensor(port, side + " sensor", self.clock)
+            LightSensor(port, side + " sensor", self.clock, sensor_mode)
             for port, side in zip(wiring["sensors"], SENSOR_NAMES[len(wiring["sensors"])])
         ]
         self._motors = [

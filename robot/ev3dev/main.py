@@ -42,7 +42,8 @@ def _serve() -> None:
     server = Server()
 
     def serve() -> None:
-        with Ev3devRobot(_order()["wiring"]) as robot:
+        order = _order()
+        with Ev3devRobot(order["wiring"], order["sensor_mode"]) as robot:
             robot.tethered = usb_cable_is_in()
             server.serve(robot)
 

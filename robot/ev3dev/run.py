@@ -39,7 +39,7 @@ def carry_out(order: "dict[str, Any]", user: "Link | Screen", tethered: bool) ->
     learner = _bound_class(stretch)(settings["seed"], sensors=sensors, **settings["learning"])
     if order["saved"]:
         restore(learner, order["saved"])
-    with Ev3devRobot(settings["wiring"]) as robot:
+    with Ev3devRobot(settings["wiring"], learner.TASK.SENSOR_MODE) as robot:
         robot.tethered = tethered
         if not isinstance(user, Link):
             user.count_down(robot.devices())

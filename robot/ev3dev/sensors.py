@@ -1,6 +1,6 @@
 """The light sensors and the bumper."""
 
-from ..interface import LIGHT_SENSOR, TOUCH_SENSOR, GlitchError
+from ..interface import LIGHT_SENSOR, TOUCH_SENSOR, Clock, GlitchError
 from .device_types import COLOUR_SENSOR, NXT_LIGHT_SENSOR
 from .ports import Port
 
@@ -9,11 +9,8 @@ SECONDS_BETWEEN_TRIES = 0.005
 SETTLE_SECONDS = 0.1
 # The driver repeats a silent colour sensor's last value, and notices the silence after this long.
 SECONDS_TO_NOTICE_SILENCE = 0.7
-# Driver: mode, counts a percent, and the lowest and highest count that it can give.
-AMBIENT = {
-    COLOUR_SENSOR: (b"COL-AMBIENT", 1, 0, 100),
-    NXT_LIGHT_SENSOR: (b"AMBIENT", 10, -250, 1250),
-}
+# Driver: what its modes begin with, counts a percent, and its lowest and highest count.
+SCALES = {COLOUR_SENSOR: (b"COL-", 1, 0, 100), NXT_LIGHT_SENSOR: (b"", 10, -250, 1250)}
 
 
 class LightSensor(Port):
@@ -22,8 +19,13 @@ class LightSensor(Port):
 
     retries = 0
 
+    def __init__(self, port: object, role: str, clock: Clock, sensor_mode: str) -> None:
+        super().__init__(port, role, clock)
+        self._wanted_mode = sensor_mode.upper().encode()
+
     def _prepare(self) -> None:
-        self._mode, self._counts, self._lowest, self._highest = AMBIENT[self.driver]
+        prefix, self._counts, self._lowest, self._highest = SCALES[self.driver]
+        self._mode = prefix + self._wanted_mode
         self._set("mode", self._mode)
         # Until then the value may still be one of the mode before.
         self._settled = self._clock.now() + SETTLE_SECONDS  # type: float | None
@@ -52,7 +54,7 @@ class LightSensor(Port):
     def _sample(self, now: float, check_mode: bool) -> float:
         # A colour sensor that has lost sync with the brick passes through its other modes.
         if check_mode and self._get("mode").strip() != self._mode:
-            raise GlitchError("{} has left ambient mode. Check the cable.".format(self._place))
+            raise GlitchError("{} has left its mode. Check the cable.".format(self._place))
         count = int(self._get("value0"))
         if not self._lowest <= count <= self._highest:
             raise GlitchError("{} gave {}, which is no light level.".format(self._place, count))

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 
 SENSOR_PORTS = (1, 2, 3, 4)
 MOTOR_PORTS = "ABCD"
-AMBIENT_MODE = 1
+LIGHT_MODES = {"reflect": 0, "ambient": 1}
 TOUCH_MODE = 0
 KEEP_TYPE = 0
 # Both include the zero that ends the text.
@@ -77,9 +77,10 @@ class Command:
         self.operations.append(Operation(code, seconds=milliseconds / 1000))
         return self
 
-    def light(self, port: int) -> Self:
-        """Ambient light as a float, once the sensor is in that mode. NaN on an empty port."""
-        return self._add(b"\x99\x1d", _LAYER, port - 1, KEEP_TYPE, AMBIENT_MODE, 1, results="f")
+    def light(self, port: int, sensor_mode: str = "ambient") -> Self:
+        """A float, once the sensor is in that mode. NaN on an empty port."""
+        mode = LIGHT_MODES[sensor_mode]
+        return self._add(b"\x99\x1d", _LAYER, port - 1, KEEP_TYPE, mode, 1, results="f")
 
     def touch(self, port: int) -> Self:
         """100 while a touch sensor is pressed, and 0 while it is not."""

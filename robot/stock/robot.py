@@ -36,12 +36,14 @@ def stop_all_motors(link: Link) -> None:
 class StockRobot(Robot):
     """The link stays open when the robot is closed, so that it can serve the next one."""
 
-    def __init__(self, link: Link, wiring: Wiring | None = None) -> None:
+    def __init__(
+        self, link: Link, wiring: Wiring | None = None, sensor_mode: str = "ambient"
+    ) -> None:
         super().__init__(link.clock)
         self.link = link
         self.tethered = link.route.tethered
-        self._wiring = wiring or Wiring()
-        self._status_command = ask_status(self._wiring)
+        self._wiring, self._sensor_mode = wiring or Wiring(), sensor_mode
+        self._status_command = ask_status(self._wiring, sensor_mode)
         self._bumped = self._closed = False
         self._check_ports()
         link.insist(Command().reset_motors())
@@ -55,7 +57,7 @@ class StockRobot(Robot):
             raise SetupError([f"{problem} {advice}" for problem in problems])
 
     def _first_status(self) -> Status:
-        """The first reading also puts the sensors into ambient mode, one after another."""
+        """The first reading also puts the sensors into their mode, one after another."""
         give_up = self.clock.now() + STARTING_SECONDS
         busy_seconds = len(self._wiring.sensors) * BUSY_SENSOR_SECONDS
         while self.clock.now() < give_up:
@@ -136,7 +138,7 @@ class StockRobot(Robot):
 
     def _ask(self, command: Command, patience: float) -> Status:
         results = self.link.exchange(command.then(self._status_command), patience)
-        return Status(results, self._wiring)
+        return Status(results, self._wiring, self._sensor_mode)
 
     def _checked(self, status: Status) -> Status:
         problems = status.problems or [

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..config.wiring import Wiring
 from ..interface import AA_CELLS, RECHARGEABLE_PACK, Battery
-from .codec import AMBIENT_MODE, Command
+from .codec import LIGHT_MODES, Command
 from .devices import LIGHT_SENSORS, wiring_problems
 
 PRESSED_PERCENT = 50
@@ -16,7 +16,9 @@ PRESSED_PERCENT = 50
 class Status:
     """The reply to `ask_status`."""
 
-    def __init__(self, results: Sequence[Any], wiring: Wiring) -> None:
+    def __init__(
+        self, results: Sequence[Any], wiring: Wiring, sensor_mode: str = "ambient"
+    ) -> None:
         values = iter(results)
         found = {port: (next(values), next(values)) for port in wiring.ports()}
         self.types = {port: kind for port, (kind, _) in found.items()}
@@ -30,7 +32,7 @@ class Status:
         for port, light in zip(wiring.sensors, self.lights, strict=True):
             if self.types[port] not in LIGHT_SENSORS:
                 continue
-            if found[port][1] != AMBIENT_MODE:
+            if found[port][1] != LIGHT_MODES[sensor_mode]:
                 self.just_changed_mode.append(port)
             if isnan(light):
                 self.problems += [f"The sensor on port {port} gives no reading, as if unplugged."]
@@ -48,7 +50,7 @@ class Status:
         return Battery(self._volts, *(RECHARGEABLE_PACK if is_pack else AA_CELLS))
 
 
-def ask_status(wiring: Wiring) -> Command:
+def ask_status(wiring: Wiring, sensor_mode: str = "ambient") -> Command:
     """The one-byte results come first, so that the reply needs little padding."""
     command = Command()
     for port in wiring.ports():
@@ -57,7 +59,7 @@ def ask_status(wiring: Wiring) -> Command:
     if wiring.bumper:
         command.touch(wiring.bumper).touch_edges(wiring.bumper)
     for sensor in wiring.sensors:
-        command.light(sensor)
+        command.light(sensor, sensor_mode)
     for motor in wiring.motors:
         command.degrees_turned(motor)
     return command.battery_volts()

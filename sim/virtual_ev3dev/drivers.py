@@ -99,7 +99,8 @@ class Sensor(Device):
         chassis, port = self._chassis, int(self.port)
         if mode == "TOUCH":
             return port == chassis.wiring.bumper and chassis.bumper_pressed()
-        return chassis.lights().get(port, 0) if mode.endswith("AMBIENT") else 0
+        mode = mode.removeprefix("COL-").lower()
+        return chassis.lights(mode).get(port, 0) if mode in ("ambient", "reflect") else 0
 
     def store(self, name: str, text: str) -> None:
         if text not in self._modes:

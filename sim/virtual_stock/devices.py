@@ -5,14 +5,15 @@ from enum import IntEnum
 
 from ..chassis import Chassis
 
-AMBIENT = 1
+LIGHT_MODES = {0: "reflect", 1: "ambient"}
 # These three are assumptions. A digital sensor talks to the brick, so it is slow to start.
 STARTING_SECONDS = 1.5
 MODE_CHANGE_SECONDS = 0.03
 STALE_SECONDS = 0.05
 # What a light sensor shows in any other mode, and for a moment after leaving one.
 OTHER_MODE_READING = 79.0
-NXT_RAW_DARK, NXT_RAW_BRIGHT = 3411, 633
+# By mode: an NXT light sensor's raw values at 0 and at 100.
+NXT_RAW = {0: (3372, 445), 1: (3411, 633)}
 
 
 class Device(IntEnum):
@@ -100,13 +101,13 @@ class SensorPort:
         if self._device not in (Device.COLOUR, Device.NXT_LIGHT):
             return 0.0, 0.0
         light = OTHER_MODE_READING
-        if self.mode == AMBIENT and now >= self._fresh_from:
-            light = self._chassis.lights().get(self._number, 0.0)
+        if self.mode in LIGHT_MODES and now >= self._fresh_from:
+            light = self._chassis.lights(LIGHT_MODES[self.mode]).get(self._number, 0.0)
         if self._device == Device.COLOUR:
             return light, light
-        span = NXT_RAW_BRIGHT - NXT_RAW_DARK
-        raw = round(NXT_RAW_DARK + span * light / 100)
-        return raw, abs((raw - NXT_RAW_DARK) * 100 / span)
+        dark, bright = NXT_RAW.get(self.mode, NXT_RAW[0])
+        raw = round(dark + (bright - dark) * light / 100)
+        return raw, (dark - raw) * 100 / (dark - bright)
 
 
 class MotorPort:

@@ -39,8 +39,8 @@ class Bench:
         self.hardware, self.chassis = brick.hardware, brick.chassis
         self.sysfs = brick.path("/sys/class")
 
-    def open(self, wiring=None):
-        return Ev3devRobot((wiring or Wiring()).model_dump(), self.chassis)
+    def open(self, wiring=None, sensor_mode="ambient"):
+        return Ev3devRobot((wiring or Wiring()).model_dump(), sensor_mode, self.chassis)
 
     def wheel_speeds(self):
         return self.chassis.motor_speed("B"), self.chassis.motor_speed("C")

@@ -50,8 +50,10 @@ class SshConnection(Connection):
     def identify(self, controls: Controls) -> Brick:
         return identity.identify(self._shell(lambda: controls.stopping))
 
-    def open_robot(self, wiring: Wiring) -> Robot:
-        self._deploy({"wiring": wiring.model_dump(mode="json")}, {}, say)
+    def open_robot(self, wiring: Wiring, sensor_mode: str = "ambient") -> Robot:
+        self._deploy(
+            {"wiring": wiring.model_dump(mode="json"), "sensor_mode": sensor_mode}, {}, say
+        )
         return RemoteRobot(self._shell())
 
     def run(self, plan: Plan, controls: Controls, watchers: Sequence[Watcher]) -> None:
