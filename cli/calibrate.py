@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from ..agent.errors import BadInputError
 from ..agent.spec import SENSOR_NAMES
 from ..lab.interrupts import stopped_by_signals
-from ..lab.progress import say
 from ..lab.text import aligned, command_line
 from ..robot.controls import Controls
 from . import options
@@ -24,27 +23,30 @@ BAR_LENGTH = 30
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_robot(parser)
+    options.add_task(parser)
     instead = parser.add_mutually_exclusive_group()
     instead.add_argument("--ask", action="store_true", help="only ask which way the robot drives")
     instead.add_argument("--forget", action="store_true", help="delete what is saved of this robot")
-    parser.epilog = "Stand the robot on the floor about 1 m from the lamp, with 0.5 m free around."
+    parser.epilog = "Stand the robot on the floor about 1 m from the lamp, with 0.5 m free around. "
+    parser.epilog += "For the line task, stand it along the line."
 
 
 def run(args: Namespace) -> Output:
     from ..lab.hardware.calibrate import calibrate
     from ..lab.hardware.saved_robots import save_calibration, save_direction
+    from ..robot.config.drive import TURN_RATIO
 
-    request = options.robot_request(args)
+    request = options.robot_request(args, (*options.ROBOT_SETTINGS, "task"))
     if args.forget:
         return _forget(request)
     if args.ask:
         return _ask(request)
     controls = Controls()
     with stopped_by_signals(controls):
-        found = calibrate(request, controls, say)
+        found = calibrate(request, controls)
     stretch, calibration, panorama = found.stretch, found.calibration, found.panorama
     wiring = stretch.settings.wiring
-    data = {
+    data: dict[str, object] = {
         "ok": not found.problems,
         "problems": found.problems,
         "notes": found.notes,
@@ -56,23 +58,28 @@ def run(args: Namespace) -> Output:
         "wiring": (found.fitting_wiring or wiring).model_dump(),
     }
     parts = [aligned(robot_rows(stretch)), _light_all_round(found), "\n".join(found.notes)]
-    if calibration is None:
+    if found.problems or not found.turn_ratio:
         lines = [listed(found.problems), "Nothing was saved."]
         if found.fitting_wiring:
             lines.append("To leave the robot as it is built and have that remembered, run:")
             lines.append(_command_for(args, found.fitting_wiring))
         return Output(data, "\n\n".join(filter(None, [*parts, "\n".join(lines)])), 1)
-    path = save_calibration(stretch, calibration)
+    ratio = data["turn_ratio"] = round(found.turn_ratio, 3)
+    path = data["file"] = save_calibration(stretch, calibration, ratio)
     if stretch.serial_number and (found.lamp_found or stretch.direction_known):
         save_direction(stretch)
-    names = SENSOR_NAMES[len(wiring.sensors)]
-    sensors = zip(names, wiring.sensors, calibration.offsets, calibration.gains, strict=True)
-    rows = [[side, port, f"{offset:+.1f}", f"{gain:.2f}"] for side, port, offset, gain in sensors]
-    parts.append(aligned([["sensor", "port", "offset", "gain"], *rows]))
-    parts.append(f"No wiring fault found.\nSaved in {path}, and used for this robot from now on.")
-    return Output(
-        data | calibration.model_dump() | {"file": path}, "\n\n".join(filter(None, parts))
+    if calibration:
+        data |= calibration.model_dump()
+        names = SENSOR_NAMES[len(wiring.sensors)]
+        sensors = zip(names, wiring.sensors, calibration.offsets, calibration.gains, strict=True)
+        rows = [[side, port, f"{add:+.1f}", f"{gain:.2f}"] for side, port, add, gain in sensors]
+        parts.append(aligned([["sensor", "port", "offset", "gain"], *rows]))
+    parts.append(
+        f"At the same motor speed it turns {ratio / TURN_RATIO:.2g} times as fast as the kit's "
+        f"robot. Runs allow for that (drive.turn_ratio = {ratio}).\nNo wiring fault found.\n"
+        f"Saved in {path}, and used for this robot from now on."
     )
+    return Output(data, "\n\n".join(filter(None, parts)))
 
 
 def _light_all_round(found: "Findings") -> str:
@@ -134,7 +141,7 @@ def _forget(request: "Request") -> Output:
 
 def _command_for(args: Namespace, wiring: "Wiring") -> str:
     words = []
-    for name in ("robot", "seed", "settings"):
+    for name in ("robot", "task", "seed", "settings"):
         if getattr(args, name) is not None:
             words += [f"--{name}", getattr(args, name)]
     for name, values in wiring.model_dump(exclude={"bumper"}).items():

@@ -1,12 +1,10 @@
 """`lightseeker check`."""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from ..agent.spec import SENSOR_NAMES
 from ..lab.interrupts import stopped_by_signals
-from ..lab.progress import say
 from ..lab.text import aligned
 from ..robot.controls import Controls
 from . import options
@@ -18,8 +16,10 @@ if TYPE_CHECKING:
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_robot(parser)
+    options.add_task(parser)
     parser.epilog = (
-        "Stand the robot about 1 m from the lamp, and point its left or only sensor at it."
+        "Stand the robot about 1 m from the lamp, and point its left or only sensor at it. "
+        "For the line task, stand it beside the line."
     )
 
 
@@ -28,13 +28,18 @@ def run(args: Namespace) -> Output:
 
     controls = Controls()
     with stopped_by_signals(controls):
-        found, stretch = check_robot(options.robot_request(args), controls, say)
+        request = options.robot_request(args, (*options.ROBOT_SETTINGS, "task"))
+        found = check_robot(request, controls)
+    stretch, calibrated = found.stretch, found.stretch.settings.calibration is not None
     wiring, rows = stretch.settings.wiring, robot_rows(stretch)
     if found.devices:
         for index, (side, port) in enumerate(
             zip(SENSOR_NAMES[len(wiring.sensors)], wiring.sensors, strict=True)
         ):
             reading = f", reads {found.readings[index]:.0f}" if found.readings else ""
+            reading += (
+                f", or {found.dark_readings[index]:.0f} in the dark" if found.dark_readings else ""
+            )
             rows.append([f"{side} sensor", f"port {port}, {found.devices[str(port)]}{reading}"])
         for side, name, sign in zip(
             ("left", "right"), wiring.motors, wiring.motor_signs, strict=True
@@ -46,13 +51,14 @@ def run(args: Namespace) -> Output:
         rows.append(["battery", f"{found.volts:.1f} V" if found.volts else "not reported"])
     if found.step_seconds is not None:
         rows.append(["step time", f"{found.step_seconds * 1000:.0f} ms"])
-    rows.append(["calibration", "in use" if found.calibrated else "none (learning needs none)"])
+    rows.append(["calibration", "in use" if calibrated else "none (learning needs none)"])
     verdict = (
         listed(found.problems) if found.problems else "No problems found while standing still."
     )
     if found.readings is None:
-        verdict += "\nThe lamp and the timing are not tested yet: check again after the fix."
-    data = {"ok": not found.problems, **brick_data(stretch), **asdict(found)}
+        verdict += "\nThe light and the timing are not tested yet: check again after the fix."
+    data = {"ok": not found.problems, "calibrated": calibrated, **brick_data(stretch)}
+    data |= {name: value for name, value in vars(found).items() if name != "stretch"}
     text = "\n\n".join([aligned(rows), verdict, *found.notes])
     return Output(data, text, 1 if found.problems else 0)
 

@@ -7,6 +7,7 @@ from ...robot.config.wiring import Wiring
 from ...robot.controls import Controls
 from ...robot.interface import Brick, Clock
 from ...robot.stock.bluetooth import BluetoothRoute
+from ...robot.stock.choosing import robot_text
 from ...robot.stock.identity import identify
 from ...robot.stock.link import Link, Route, open_link
 from ...robot.stock.robot import StockRobot, stop_all_motors
@@ -50,6 +51,16 @@ class StockConnection(Connection):
     def _linked(self, cancelled: Callable[[], bool] = lambda: False) -> Link:
         self._link = self._link or open_link(self._route, self._clock, cancelled)
         return self._link
+
+
+def usb_bricks(virtual: bool = False) -> dict[str, str]:
+    """Each brick's name, by what to give `--robot`. Nothing is opened, so this can be polled."""
+    if virtual:
+        from .virtual_stock import CABLE
+
+        return {"virtual:usb": "Virtual EV3"} if CABLE.plugged_in else {}
+    bricks = UsbRoute().plugged_in()
+    return {robot_text("usb", brick, bricks): brick.name or "EV3" for brick in bricks}
 
 
 def route_for(robot: str) -> Route:

@@ -1,4 +1,4 @@
-"""Tests a robot's wiring, measures its sensors and looks at the room, in three short drives.
+"""Tests a robot's wiring, times its turn, measures its sensors and looks at the room.
 
 Light cannot tell a robot from its mirror image: with both the motors and the side sensors
 swapped, it sees and does just what a well-cabled robot would.
@@ -8,16 +8,18 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ...robot.config.drive import Calibration
+from ...robot.config.drive import WHEEL_SPEED, Calibration
 from ...robot.config.wiring import Wiring
 from ...robot.controls import Controls
+from ..progress import say
 from ..runs.plan import Request
 from ..runs.record import Stretch
 from ..settings import Settings
 from . import calibration_drives as drives
 from .connecting import connected
+from .direction import confirm_direction
 from .panorama import Light, Panorama, direction_in_words
-from .scripted_drive import Say, ScriptedDrive
+from .scripted_drive import ScriptedDrive
 
 CURE = "Draw the curtains, switch other lights off, or use a brighter lamp."
 
@@ -26,6 +28,8 @@ CURE = "Draw the curtains, switch other lights off, or use a brighter lamp."
 class Findings:
     # With the wiring that was tested, which may have been a saved one.
     stretch: Stretch
+    turn_ratio: float | None = None
+    # Of ambient light. A task that looks at the floor finds black and white by itself.
     calibration: Calibration | None = None
     # 0 degrees is the lamp if that was found, and else the brightest light.
     panorama: Panorama | None = None
@@ -37,29 +41,46 @@ class Findings:
     notes: list[str] = field(default_factory=list)
 
 
-def calibrate(request: Request, controls: Controls, say: Say) -> Findings:
+def calibrate(request: Request, controls: Controls) -> Findings:
     # Raw readings at the usual pace, whatever the settings choose for learning.
     given = {name: value for name, value in request.settings.given().items() if name != "drive"}
     raw = replace(request, settings=Settings().changed(given | {"calibration": {}}))
     with connected(raw, controls) as (connection, stretch):
-        found = Findings(stretch)
-        scripted = ScriptedDrive(stretch, connection, controls, say)
-        scripted.stand_near_lamp()
-        try:
-            _examine(scripted, found)
-        except drives.UnmeasurableError as error:
-            found.problems.append(str(error))
-        found.notes += dict.fromkeys(scripted.warnings)
+        found, task, scene = Findings(stretch), request.task_class(), connection.scene
+        at_lamp = task.SENSOR_MODE == "ambient"
+        if not at_lamp:  # a line looks the same from both ends, so only a person can tell
+            confirm_direction(connection, stretch, controls)
+        elif scene:
+            scene.stand_near_lamp(None)
+        with connection.open_robot(stretch.settings.wiring, task.SENSOR_MODE) as robot:
+            scripted = ScriptedDrive(robot, stretch, controls)
+            scripted.speed = WHEEL_SPEED if at_lamp else task.WHEEL_SPEED
+            try:
+                (_examine if at_lamp else _examine_line)(scripted, found)
+            except drives.UnmeasurableError as error:
+                found.problems.append(f"{error} {drives.PLACES[task.SENSOR_MODE]}")
+        found.notes += scripted.warnings
     return found
 
 
+def _examine_line(scripted: ScriptedDrive, found: Findings) -> None:
+    say("Turning on each wheel, across the line")
+    period, view = drives.pivot(scripted)
+    found.turn_ratio = drives.turn_ratio(scripted, period)
+    for port, black, white in zip(
+        scripted.settings.wiring.sensors, view.min(axis=0), np.median(view, axis=0), strict=True
+    ):
+        found.notes.append(f"Port {port} reads {black:.0f} on the line and {white:.0f} beside it.")
+
+
 def _examine(scripted: ScriptedDrive, found: Findings) -> None:
-    wiring = found.stretch.settings.wiring
-    scripted.say("1/3: turning on each wheel")
-    right_sign = drives.right_wheel_sign(scripted, wiring)
-    scripted.say("2/3: spinning right, then left")
-    spun = drives.spin_both_ways(scripted, wiring, right_sign)
-    scripted.say("3/3: driving back and forth at the brightest lights")
+    say("1/3: turning on each wheel")
+    period, view = drives.pivot(scripted)
+    right_sign = drives.right_wheel_sign(scripted, period, view)
+    say("2/3: spinning right, then left")
+    spun = drives.spin_both_ways(scripted, period, right_sign)
+    found.turn_ratio = drives.turn_ratio(scripted, spun.steps_a_turn)
+    say("3/3: driving back and forth at the brightest lights")
     lamp, way = drives.find_lamp(scripted, spun)
 
     panorama = spun.panorama.turned_to((lamp or spun.panorama.peaks()[0]).degrees)
@@ -68,8 +89,7 @@ def _examine(scripted: ScriptedDrive, found: Findings) -> None:
         panorama, order = panorama.mirrored(), order[::-1]
     _judge_room(found, panorama, lamp is not None)
     _judge_wiring(found, order, (way or 1, (way or 1) * right_sign), sure=bool(way))
-    if not found.problems:
-        found.calibration = spun.calibration
+    found.calibration = spun.calibration
 
 
 def _judge_room(found: Findings, panorama: Panorama, lamp_found: bool) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...robot.config.drive import Calibration
+from ...robot.config.drive import TURN_RATIO, Calibration
 from ...robot.config.wiring import Wiring
 from ...robot.interface import RobotError
 from ...sim.world import Floats
@@ -12,29 +12,34 @@ from . import spin
 from .panorama import Light, Panorama, wrapped
 from .scripted_drive import ScriptedDrive, Wheels
 
-PIVOT_SECONDS = 6.0
-CURVE_SECONDS, CURVE_SHARE = 7.5, 0.5
-SPIN_SECONDS, SPIN_SHARE = 11.0, 0.5
-# At that speed, a whole turn takes this long on any likely wheels.
-TURN_SECONDS = (2.4, 7.5)
-LEAST_LIKENESS = 0.5
+# A turn on one wheel goes on until the view repeats: at least this many degrees of that wheel,
+# and at most this many while the view stays the same, or else in all. The kit's robot needs 1,470.
+FEWEST_DEGREES, MOST_BLIND_DEGREES, MOST_DEGREES = 3700, 8000, 25000
+# Degrees a second that a laden motor still keeps to.
+FASTEST = 750.0
+# The later drives last a number of turns, so that a slow robot sees as much as a quick one.
+CURVE_TURNS, CURVE_SHARE = 2.1, 0.5
+SPIN_TURNS, SPIN_SHARE = 3.0, 0.5
 # Neighbouring sensors point at least this many degrees apart.
 LEAST_GAP = 12
 # The robot drives this long away from a light, and as long again past its start toward it.
-APPROACH_SECONDS = 1.4
+APPROACH_TURNS = 0.38
 GLANCE_DEGREES = 70
 MOST_LIGHTS = 3
 # A light has clearly grown if it gains this many counts, or this share of the room's contrast.
 CLEAR_COUNTS, CLEAR_SHARE = 5.0, 0.3
 MOST_FAILED_STEPS = 4
-PLACE = "Stand the robot on the floor about 1 m from the lamp"
+PLACES = {
+    "ambient": "Stand the robot on the floor about 1 m from the lamp, with 0.5 m free around it.",
+    "reflect": "Stand the robot along the line, with its sensors 5 mm above the tape.",
+}
 LOW_CONTRAST = (
-    f"Low contrast: the light hardly changes as the robot turns. {PLACE}, and switch the lamp on. "
-    "If it is on, darken the room or use a brighter lamp at the height of the sensors."
+    "Low contrast: the light hardly changes as the robot turns. Use a brighter lamp that is "
+    "switched on, or a darker room; for a line, black tape on a pale floor."
 )
 UNCLEAR = (
-    f"The light does not sweep clearly across the sensors. {PLACE}, keep people still, and see "
-    "that any side sensors point about 45 degrees outward and that both wheels turn freely."
+    "The light does not sweep clearly across the sensors. Keep people still, and see that any "
+    "side sensors point about 45 degrees outward and that both wheels turn freely."
 )
 
 
@@ -55,19 +60,21 @@ class Spin:
     panorama: Panorama
 
 
-def right_wheel_sign(scripted: ScriptedDrive, wiring: Wiring) -> int:
-    """1 if the wheels agree on forward. These turns stay in place however the robot is cabled."""
-    *pivots, curve = _drive(
-        scripted,
-        scripted.lasting(PIVOT_SECONDS, (1, 0)),
-        scripted.lasting(PIVOT_SECONDS, (0, 1)),
-        scripted.lasting(CURVE_SECONDS, (1, -CURVE_SHARE)),
+def pivot(scripted: ScriptedDrive) -> tuple[int, Floats]:
+    """Turn on each wheel. Return the steps that a turn takes at the speed set here, and the view.
+
+    These turns stay in place however the robot is cabled, and the second unwinds the first.
+    """
+    wiring, usual = scripted.settings.wiring, scripted.speed
+    left_view, period = _until_it_repeats(scripted, (1, 0))
+    if period:
+        scripted.speed = min(usual * TURN_RATIO / turn_ratio(scripted, period), FASTEST)
+    right_view, right_period = _until_it_repeats(scripted, (0, 1))
+    both, swings = (
+        np.r_[left_view, right_view],
+        np.array([*map(spin.swings, (left_view, right_view))]),
     )
-    both = np.concatenate(pivots)
-    if both.max() >= 100:
-        raise UnmeasurableError(f"A sensor reads 100, the most it can. {PLACE}, or further.")
-    least = max(spin.LEAST_SWING, 3 * spin.noise_of(both))
-    swings = np.array([spin.swings(pivot) for pivot in pivots])
+    least = spin.least_swing(both)
     if swings.max() < least:
         raise UnmeasurableError(LOW_CONTRAST)
     for port, swing in zip(wiring.motors, swings.mean(axis=1), strict=True):
@@ -77,23 +84,55 @@ def right_wheel_sign(scripted: ScriptedDrive, wiring: Wiring) -> int:
                 "axle, touches the floor and is free."
             )
     _require_alike(swings.mean(axis=0), min(least, swings.max() / 3), wiring)
-    # Driving the other wheel backward speeds the turn up by half, or slows it by half if reversed.
-    usual = np.mean([spin.steps_to_change(pivot) for pivot in pivots])
-    return 1 if spin.steps_to_change(curve) < 1.15 * usual else -1
+    if not (period and right_period):
+        raise UnmeasurableError(UNCLEAR)
+    return right_period, right_view
 
 
-def spin_both_ways(scripted: ScriptedDrive, wiring: Wiring, right_sign: int) -> Spin:
-    left, right = (scripted.lasting(SPIN_SECONDS, way) for way in _spins(right_sign))
+def _until_it_repeats(scripted: ScriptedDrive, wheels: Wheels) -> tuple[Floats, int]:
+    """It ends after whole turns, where it began. The period is 0 if the view never repeats."""
+    degrees_a_step = scripted.speed * scripted.settings.drive.step_seconds
+    (view,) = _drive(scripted, [wheels] * round(FEWEST_DEGREES / degrees_a_step))
+    while True:
+        has_changed = spin.swings(view).max() >= spin.least_swing(view)
+        if period := has_changed and spin.first_repeat(view):
+            scripted.drive([wheels] * (-len(view) % period))
+            return view, period
+        if len(view) * degrees_a_step > (MOST_DEGREES if has_changed else MOST_BLIND_DEGREES):
+            return view, 0
+        view = np.r_[view, *_drive(scripted, [wheels] * (len(view) // 8))]
+
+
+def turn_ratio(scripted: ScriptedDrive, period: float) -> float:
+    """From the steps of a turn on one wheel, or on both at half the speed."""
+    return 2 * 360 / (scripted.speed * scripted.settings.drive.step_seconds * period)
+
+
+def right_wheel_sign(scripted: ScriptedDrive, period: int, view: Floats) -> int:
+    """1 if the wheels agree on forward. `period` and `view` are those of a turn on one wheel.
+
+    Driving the other wheel backward speeds that turn up by half, or slows it by half if reversed.
+    """
+    (curve,) = _drive(scripted, [(1, -CURVE_SHARE)] * round(CURVE_TURNS * period))
+    _, likeness = spin.repeat_near(curve, period / (1 + CURVE_SHARE))
+    return 1 if likeness > spin.repeat_near(view, period)[1] / 2 else -1
+
+
+def spin_both_ways(scripted: ScriptedDrive, expected_period: int, right_sign: int) -> Spin:
+    wiring = scripted.settings.wiring
+    left, right = ([way] * round(SPIN_TURNS * expected_period) for way in _spins(right_sign))
     # The wheels take a moment to change direction.
     turns = [turn[len(turn) // 25 :] for turn in _drive(scripted, right, left)]
-    period, likeness = spin.steps_a_turn(turns, *map(scripted.steps_in, TURN_SECONDS))
+    if np.max(turns) >= 100:
+        raise UnmeasurableError("A sensor reads 100, the most it can. Use a weaker lamp.")
+    period, likeness = np.mean([spin.repeat_near(turn, expected_period) for turn in turns], axis=0)
     floors, peaks = spin.extremes(turns, period)
     _require_alike(peaks - floors, max(spin.LEAST_SWING, (peaks - floors).max() / 3), wiring)
     # Played backward, a right turn is a left turn.
     both_angles = [spin.angles_of(turn, period) for turn in (turns[0][::-1], turns[1])]
     angles = np.mean(both_angles, axis=0)
     gaps = np.diff(np.array(both_angles)[:, angles.argsort()])
-    if likeness < LEAST_LIKENESS or (gaps <= 0).any() or (gaps.mean(axis=0) < LEAST_GAP).any():
+    if likeness < spin.LEAST_LIKENESS or (gaps <= 0).any() or (gaps.mean(axis=0) < LEAST_GAP).any():
         raise UnmeasurableError(UNCLEAR)
     angles -= np.median(angles)
     calibration = spin.evened_out(floors, peaks)
@@ -141,8 +180,9 @@ def _gain_toward(scripted: ScriptedDrive, spun: Spin, degrees: float) -> tuple[f
     front = np.abs(spun.angles) <= np.abs(spun.angles).min() + 1
     reach = GLANCE_DEGREES + np.abs(spun.angles).min()
     look = turn(reach) + 2 * turn(-reach) + turn(reach)
-    back = scripted.lasting(APPROACH_SECONDS, (-1, -spun.right_sign))
-    on = 2 * scripted.lasting(APPROACH_SECONDS, (1, spun.right_sign))
+    steps = round(APPROACH_TURNS * spun.steps_a_turn)
+    back: list[Wheels] = [(-1, -spun.right_sign)] * steps
+    on: list[Wheels] = [(1, spun.right_sign)] * 2 * steps
     _, far, _, near, _ = _drive(scripted, turn(degrees) + back, look, on, look, back)
 
     count = len(turn(40))
@@ -164,8 +204,8 @@ def _drive(scripted: ScriptedDrive, *parts: list[Wheels]) -> list[Floats]:
     readings = [step.next_reading for step in steps if step.next_reading]
     if len(steps) - len(readings) > MOST_FAILED_STEPS:
         raise UnmeasurableError("Steps keep failing. Push every cable in, and try again.")
-    if any(step.event == "stuck" for step in steps):
-        raise UnmeasurableError(f"The bumper was pressed. {PLACE}, with 0.5 m free around it.")
+    if any(step.bumped for step in steps):
+        raise UnmeasurableError("The bumper was pressed. Clear the floor.")
     return np.split(np.array(readings), np.cumsum([len(part) for part in parts[:-1]]))
 
 
@@ -175,6 +215,6 @@ def _require_alike(swings: Floats, least: float, wiring: Wiring) -> None:
     if swings.min() > swings.max() / 2:
         raise UnmeasurableError(LOW_CONTRAST)
     raise UnmeasurableError(
-        f"The sensor on port {wiring.sensors[swings.argmin()]} sees far less of the lamp than the "
-        "rest. Uncover it, point it level, or try another cable or sensor."
+        f"The sensor on port {wiring.sensors[swings.argmin()]} sees far less change than the "
+        "rest. Uncover it, point it like them, or try another cable or sensor."
     )

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from platformdirs import user_data_path
+from pydantic import Field
 from pydantic_core import to_json
 
 from ...agent.errors import BadInputError
@@ -35,6 +36,7 @@ class SavedCalibration(Stored):
     robot: str
     wiring: Wiring
     calibration: Calibration
+    turn_ratio: float | None = Field(None, ge=0.02, le=3)
 
 
 class SavedDirection(Stored):
@@ -77,12 +79,15 @@ def load_calibration(stretch: Stretch) -> SavedCalibration | None:
     return _load(SavedCalibration, calibration_path(stretch))
 
 
-def save_calibration(stretch: Stretch, calibration: Calibration) -> Path:
-    settings, path = stretch.settings, calibration_path(stretch)
-    _save(
-        path,
-        SavedCalibration(robot=settings.robot, wiring=settings.wiring, calibration=calibration),
-    )
+def save_calibration(
+    stretch: Stretch, calibration: Calibration | None, turn_ratio: float | None = None
+) -> Path:
+    """With no calibration, one that was saved for these sensors stays."""
+    robot, wiring, path = stretch.settings.robot, stretch.settings.wiring, calibration_path(stretch)
+    if calibration is None and (old := load_calibration(stretch)):
+        calibration = for_ports(old.calibration, old.wiring, wiring)
+    table = {"robot": robot, "wiring": wiring, "turn_ratio": turn_ratio}
+    _save(path, SavedCalibration(calibration=calibration or Calibration(), **table))
     return path
 
 

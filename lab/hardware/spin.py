@@ -15,6 +15,7 @@ from ...sim.world import Floats
 # A normal variable's standard deviation is this many times its median distance from the middle.
 SPREAD_PER_MEDIAN = 1.48
 LEAST_SWING = 2.5
+LEAST_LIKENESS, CLEAR_LIKENESS = 0.5, 0.8
 ROUNDING_NOISE = 12**-0.5
 # The darkest and the brightest part of a turn, as shares of it.
 DARK_SHARE, BRIGHT_SHARE = 0.3, 0.15
@@ -40,39 +41,47 @@ def swings(readings: Floats) -> Floats:
     return np.asarray(np.ptp(smoothed(readings, 5), axis=0))
 
 
-def likeness(first: Floats, second: Floats, lag: int) -> float:
-    """The correlation of `first` with what `second` shows `lag` steps later."""
-    if lag < 0:
-        return likeness(second, first, -lag)
-    one, other = first[: len(first) - lag], second[lag:]
-    one, other = one - one.mean(axis=0), other - other.mean(axis=0)
-    return float((one * other).sum() / math.sqrt((one**2).sum() * (other**2).sum() + 1e-9))
+def least_swing(readings: Floats) -> float:
+    """What noise alone does not make."""
+    return max(LEAST_SWING, 3 * noise_of(readings))
 
 
-def steps_to_change(readings: Floats) -> float:
-    """How long the view takes to become another, which is longer in a slower turn."""
-    # Noise lowers the likeness by the same share at every lag but 0.
-    lags = range(1, len(readings) // 2)
-    curve = np.minimum.accumulate([likeness(readings, readings, lag) for lag in lags])
-    return float(np.interp(-0.6 * curve[0], -curve, lags))
+def likeness(first: Floats, second: Floats, lags: range) -> Floats:
+    """How alike `first` is to what `second` shows so many steps later: 1 at best, 0 by chance."""
+    one, other = (_standardised(view) for view in (first, second))
+    pairs = ((one[max(0, -lag) :], other[max(0, lag) :], len(one) - abs(lag)) for lag in lags)
+    return np.array([1 - ((a[:count] - b[:count]) ** 2).mean() / 2 for a, b, count in pairs])
 
 
-def steps_a_turn(turns: list[Floats], fewest: int, most: int) -> tuple[float, float]:
-    """After how many steps the view repeats, and how well, from 0 to 1."""
-    lags = range(fewest, most + 1)
-    views = [smoothed(turn, 3) for turn in turns]
-    curve = np.mean([[likeness(view, view, lag) for lag in lags] for view in views], axis=0)
-    # Two turns repeat the view as well as one does.
-    first = int(np.argmax(curve >= curve.max() - 0.15))
-    best = first + int(curve[first : first + fewest // 3].argmax())
-    return float(lags[best]), float(curve[best])
+def _standardised(view: Floats) -> Floats:
+    centred = smoothed(view, 3) - view.mean(axis=0)
+    return np.asarray(centred / (centred.std() + 1e-9))
+
+
+def first_repeat(view: Floats) -> int:
+    """After how many steps the view repeats. 0 until it has been seen twice."""
+    curve = likeness(view, view, range(len(view) // 2))
+    curve[: np.argmax(curve < 0) or None] = 0  # it must first have become another view
+    # Two turns repeat the view nearly as well as one does, and half a turn may come close.
+    is_good = 1 - curve < 1.5 * (1 - curve.max()) + 0.05
+    first = int(is_good.argmax())
+    best = first + int(curve[first : first * 5 // 4 + 1].argmax())
+    spoilt_by_noise = noise_of(view) ** 2 / (view.var(axis=0).mean() + 1e-9)
+    is_clear = curve[best] > max(LEAST_LIKENESS, CLEAR_LIKENESS - spoilt_by_noise)
+    return best if is_clear and best < 0.9 * len(curve) else 0
+
+
+def repeat_near(view: Floats, expected: float) -> tuple[int, float]:
+    """After how many steps, within a third of those expected, the view repeats, and how well."""
+    lags = range(round(0.75 * expected), round(1.35 * expected))
+    curve = likeness(view, view, lags)
+    return lags[int(curve.argmax())], float(curve.max())
 
 
 def angles_of(left_turn: Floats, period: float) -> Floats:
     """How many degrees to the left of the first sensor each one points."""
     lags = range(-int(period / 2), int(period / 2) + 1)
-    view = smoothed(left_turn, 3)
-    curves = [[likeness(own, view[:, 0], lag) for lag in lags] for own in view.T]
+    curves = [likeness(own, left_turn[:, 0], lags) for own in left_turn.T]
     return np.asarray((lags[0] + np.argmax(curves, axis=1)) * 360 / period)
 
 

@@ -23,10 +23,11 @@ class Cable:
     # False stands for Linux with no udev rule.
     permitted: bool
     plugged_in: bool = True
+    far_end: Any = None  # another plug that must be in too
 
     @property
     def alive(self) -> bool:
-        return self.plugged_in and self.brick.switched_on
+        return self.plugged_in and (self.far_end or self).plugged_in and self.brick.switched_on
 
 
 class HidLibrary:
