@@ -1,8 +1,9 @@
 """The speed of the commands and the Python API, beside peers in the same run.
 
-Needs the `bench` extra. Run it on an idle machine.
+The peer, ir-sim, is in the `bench` extra, and is left out without it.
 """
 
+import argparse
 import contextlib
 import io
 import json
@@ -11,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from importlib.util import find_spec
 from pathlib import Path
 
 import gymnasium
@@ -18,6 +20,7 @@ import numpy as np
 from common import LIGHTSEEKER, command_seconds, print_table
 
 import lightseeker
+from lightseeker.tasks import TASKS
 
 BARE_ROBOT = {
     "world": {"height": 10, "width": 10, "step_time": 0.1},
@@ -34,7 +37,7 @@ def rate(work, count):
     return count / min(times)
 
 
-def ir_sim_rate():
+def ir_sim_rate(steps):
     with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()):
         import irsim
 
@@ -42,7 +45,7 @@ def ir_sim_rate():
         world.write_text(json.dumps(BARE_ROBOT))
         simulator = irsim.make(str(world), display=False, disable_all_plot=True, log_level="ERROR")
         circle = np.array([[0.2], [0.5]])
-        return rate(lambda count: [simulator.step(circle) for _ in range(count)], 3000)
+        return rate(lambda count: [simulator.step(circle) for _ in range(count)], steps)
 
 
 def steps_through_connect(steps):
@@ -59,77 +62,67 @@ def steps_through_gymnasium(steps):
             env.reset()
 
 
-def seconds(words, repeats=3, folder=None):
-    return command_seconds([*LIGHTSEEKER, *words.split()], repeats, folder)
+def cost(command, folder):
+    """The processor's seconds, which other programs disturb less than the clock's, and the MB."""
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    _, status, usage = os.wait4(subprocess.Popen(command, cwd=folder, **quiet).pid, 0)
+    assert status == 0, command
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
-def against_peers():
-    rows, bare = [["what", "ours", "peer", "ratio"]], ir_sim_rate()
-    rates = {
-        "`learn --steps 100000`, log and report included": 1e5 / seconds("learn --steps 100000", 2),
-        "`connect` and `step`": rate(steps_through_connect, 30_000),
-        "Gymnasium's `step`": rate(steps_through_gymnasium, 30_000),
+def costs(program, steps, task="lamp"):
+    """Of each command, on one run of this length."""
+    of_task = f"--task {task}" * (task != "lamp")
+    commands = {
+        "learn": f"--steps {steps} --seed 77 --robot sim:living-room {of_task}",
+        "report": "1",
+        "replay": "1 --json",
+        "evaluate": f"1 {'--trials 1' * (steps < 100)}",
+        "seek": f"1 --steps {steps}",
+        "learn --from": "1",
+        "compare": "1 2",
+        "learn --resume": "1 --steps 10",
     }
-    for name, ours in rates.items():
+    with tempfile.TemporaryDirectory() as folder:
+        return {
+            name: cost([*program, *name.split(), *words.split()], folder)
+            for name, words in commands.items()
+        }
+
+
+def against_peers(steps):
+    bare = ir_sim_rate(steps // 10)
+    rows = [["what", "ours", "peer", "ratio"]]
+    for name, work in (("connect", steps_through_connect), ("Gymnasium", steps_through_gymnasium)):
+        ours = rate(work, steps)
         rows.append([name, f"{ours:,.0f} steps/s", f"ir-sim: {bare:,.0f}", f"{ours / bare:.1f}"])
-    peer = command_seconds([sys.executable, "-c", "import numpy"], 9)
-    starts = {
-        "`--help`": seconds("--help", 9),
-        "`import lightseeker`": command_seconds([sys.executable, "-c", "import lightseeker"], 9),
-    }
-    for name, ours in starts.items():
-        rows.append([name, f"{ours:.3f} s", f"import numpy: {peer:.3f} s", f"{ours / peer:.1f}"])
+    peer = command_seconds([sys.executable, "-c", "import numpy"])
+    ours = command_seconds([*LIGHTSEEKER, "--help"])
+    rows.append(["`--help`", f"{ours:.3f} s", f"import numpy: {peer:.3f} s", f"{ours / peer:.1f}"])
     print_table("Against peers", rows)
 
 
-def longest_run():
-    rows = [["command", "time", "peak memory"]]
-    with tempfile.TemporaryDirectory() as folder:
-        for words in (
-            "learn --steps 999000",
-            "report",
-            "replay --json",
-            "learn --resume --steps 9",
-        ):
-            began = time.perf_counter()
-            quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-            process = subprocess.Popen([*LIGHTSEEKER, *words.split()], cwd=folder, **quiet)
-            _, status, usage = os.wait4(process.pid, 0)
-            assert status == 0, words
-            elapsed = time.perf_counter() - began
-            rows.append([f"`{words}`", f"{elapsed:.0f} s", f"{usage.ru_maxrss / 1024:.0f} MB"])
-    print_table("A run of a million steps", rows)
-
-
-def by_size():
-    sizes = (600, 6000, 100_000)
-    table = {
-        name: []
-        for name in ("learn", "report", "replay", "evaluate", "seek", "learn --from", "compare")
-    }
-    pages = []
+def by_size(sizes, tasks, other):
     for steps in sizes:
-        with tempfile.TemporaryDirectory() as folder:
-            extras = {
-                "learn": f"--steps {steps} --seed 77 --robot sim:living-room",
-                "replay": "1 --json",
-            }
-            extras["compare"] = "1 1"
-            extras["seek"] = f"1 --steps {steps}"
-            for name, times in table.items():
-                words = f"{name} {extras.get(name, 1)}"
-                times.append(f"{seconds(words, 1 if steps > 6000 else 2, folder):.1f} s")
-            run = Path(folder, "runs", "001-learn")
-            megabytes = [
-                (run / f"{page}.html").stat().st_size / 1e6 for page in ("report", "replay")
-            ]
-            pages.append("{:.1f} and {:.1f} MB".format(*megabytes))
-    rows = [["command", *(f"{steps:,} steps" for steps in sizes)]]
-    rows += [[f"`{name}`", *times] for name, times in table.items()]
-    print_table("Whole commands", [*rows, ["report and replay pages", *pages]])
+        columns = {task: costs(LIGHTSEEKER, steps, task) for task in tasks}
+        if other:
+            columns["lamp, other release"] = costs([other], steps)
+        rows = [["command", *columns]]
+        for name in columns["lamp"]:
+            cells = ("{:.1f} s, {:.0f} MB".format(*column[name]) for column in columns.values())
+            rows.append([f"`{name}`", *cells])
+        print_table(f"Whole commands, {steps:,} steps", rows)
 
 
 if __name__ == "__main__":
-    against_peers()
-    by_size()
-    longest_run()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--smallest", action="store_true")
+    parser.add_argument("--steps", type=int, nargs="+", default=[600, 6000, 100_000])
+    parser.add_argument("--against", metavar="PROGRAM", help="another release's lightseeker")
+    args = parser.parse_args()
+    if args.smallest:
+        by_size([10], ["lamp"], args.against)
+    else:
+        by_size(args.steps, list(TASKS), args.against)
+    if find_spec("irsim"):
+        against_peers(10 if args.smallest else 30_000)

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain, count, islice
 from pathlib import Path
-from typing import TextIO
 
 from ...agent.errors import BadInputError
 from ...robot.record import Columns
@@ -21,38 +20,35 @@ LATER_COLUMNS = ("age", "score", "bumped")
 
 def read_rows(path: Path, columns: Columns) -> Iterator[str]:
     with open_text(path, LARGEST_LOG) as file:
-        yield from whole_rows(_lines(file, columns, path), columns, path)
-
-
-def _lines(file: TextIO, columns: Columns, path: Path) -> Iterator[str]:
-    longest = LONGEST_NOTE + LONGEST_CELL * len(columns.names)
-    for number, line in enumerate(iter(partial(file.readline, longest), ""), 1):
-        if len(line) == longest and not line.endswith(("\n", "\0")):
-            raise BadInputError(f"{path}, line {number} is far too long for a row of this log.")
-        yield line
+        lines = iter(partial(file.readline, _longest_line(columns)), "")
+        yield from whole_rows(lines, columns, path)
 
 
 def whole_rows(text: Iterable[str], columns: Columns, source: object) -> Iterator[str]:
     """Each row as `Columns.row` writes it, without a last row that was cut short."""
-    # After a power cut, a file may end in zero bytes.
-    lines = enumerate((line.rstrip("\0") for line in text), 1)
+    lines = enumerate(text, 1)
     delimiter, names = _header(lines, columns, source)
     if not names:
         return
-    own_order, commas = delimiter == "," and tuple(names) == columns.names, len(names) - 1
+    # What we wrote ourselves needs no mending, but for the columns that an older release lacked.
+    lacking = {columns.names: "", (*columns.names[:-3], columns.names[-1]): ",,"}.get(tuple(names))
     places = [names.index(name) if name in names else None for name in columns.names]
-    width = max(place or 0 for place in places) + 1
+    commas, width = len(names) - 1, max(place or 0 for place in places) + 1
     for number, line in lines:
-        if own_order and line.count(",") == commas and _is_untouched(line):
-            yield line
+        ours = line.endswith((",0\n", ",1\n")) and line.count(",") == commas and '"' not in line
+        if ours and lacking is not None and line == line.lower():
+            yield line[:-3] + lacking + line[-3:] if lacking else line
             continue
+        line = line.rstrip("\0")  # after a power cut, a file may end in zero bytes
+        if len(line) >= _longest_line(columns):
+            raise BadInputError(f"{source}, line {number} is far too long for a row of this log.")
         cells = _split(line if delimiter == "," else line.replace(",", "."), delimiter)
         if len(cells) >= width and cells[width - 1]:
             if any(cells[len(names) :]) or any("," in cells[place or 0] for place in places):
                 raise BadInputError(f"{source}, line {number}: more cells than columns.")
-            ours = ("" if place is None else cells[place].strip() for place in places)
-            yield ",".join(ours).lower() + "\n"
-        elif "".join(cells).strip() and any(rest.strip() for _, rest in lines):
+            mended = ("" if place is None else cells[place].strip() for place in places)
+            yield ",".join(mended).lower() + "\n"
+        elif "".join(cells).strip() and any(rest.strip("\0 \t\n") for _, rest in lines):
             raise BadInputError(f"{source}, line {number}: cells are missing from this row.")
 
 
@@ -69,8 +65,8 @@ def ready_to_append(path: Path, columns: Columns) -> None:
     write_atomically(str(path), map(str.encode, chain([columns.header], read_rows(path, columns))))
 
 
-def _is_untouched(line: str) -> bool:
-    return line.endswith((",0\n", ",1\n")) and '"' not in line and line == line.lower()
+def _longest_line(columns: Columns) -> int:
+    return LONGEST_NOTE + LONGEST_CELL * len(columns.names)
 
 
 def _header(
@@ -80,7 +76,7 @@ def _header(
     needed = [name for name in columns.names if name not in (*columns.raw, *LATER_COLUMNS)]
     top = ""
     for _, line in islice(lines, MOST_TITLE_LINES):
-        top += line
+        top += line.rstrip("\0")
         for delimiter in ",;\t":
             names = [name.strip().lower() for name in _split(line, delimiter)]
             if set(names).issuperset(needed):

@@ -104,6 +104,11 @@ class Run:
         return int((self.timeline["event"] == goal[0]).sum()) if goal else 0
 
     @cached_property
+    def events(self) -> Log:
+        """The rows that have an event, with where the robot was."""
+        return self.read_log(("event", *POSE_COLUMNS), self.timeline["event"] != "")
+
+    @cached_property
     def scores(self) -> NDArray[np.float64]:
         """The task's score for each row of the log. NaN where there is none."""
         return self.read_log(("score",))["score"]

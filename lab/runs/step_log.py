@@ -3,14 +3,13 @@
 from collections.abc import Iterable, Sequence
 from itertools import compress, islice
 from pathlib import Path
-from sys import intern
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...agent.errors import BadInputError, unknown
-from ...robot.record import Columns
+from ...robot.record import EVENTS, PHASES, Columns
 from ..settings import MOST_STEPS
 from .log_rows import read_rows
 
@@ -19,7 +18,11 @@ Log = dict[str, NDArray[Any]]
 Mask = NDArray[np.bool_]
 
 ROWS_AT_ONCE = 2000
-WORDS = ("phase", "event")
+# Format 2 has more words than are written today.
+WORDS = {
+    "phase": (*PHASES, "check motors", "check distance"),
+    "event": (*EVENTS, "left reversed", "right reversed", "both reversed"),
+}
 
 
 def stack(log: Log, names: Iterable[str]) -> NDArray[np.float64]:
@@ -57,8 +60,8 @@ def read_log(
             raise BadInputError(f"{path} has more rows than the limit of {MOST_STEPS:,} steps.")
         for name, values in zip(numeric, _numbers(block, columns, numeric, path).T, strict=True):
             blocks[name].append(values.copy())
-        for name in set(WORDS).intersection(names):
-            blocks[name].append(_words(block, columns.names.index(name)))
+        for name in WORDS.keys() & names:
+            blocks[name].append(_words(block, columns.names.index(name), name, path))
     log = {name: np.concatenate(blocks.pop(name)) for name in names}
     _check_values(log, columns, path)
     return log
@@ -84,9 +87,13 @@ def _numbers(rows: list[str], columns: Columns, names: list[str], path: Path) ->
         raise BadInputError(f"{path}: {error}") from error
 
 
-def _words(rows: list[str], place: int) -> NDArray[Any]:
-    """Any words, since each task has its own. Interned, so that all rows share a few strings."""
-    return np.array([intern(row.split(",", place + 1)[place].strip()) for row in rows], object)
+def _words(rows: list[str], place: int, name: str, path: Path) -> NDArray[Any]:
+    known = {word: word for word in WORDS[name]}  # so that all rows share a few strings
+    try:
+        return np.array([known[row.split(",", place + 1)[place].strip()] for row in rows], object)
+    except KeyError as error:
+        hint = unknown(name, error.args[0][:40], filter(None, known))
+        raise BadInputError(f"{path}: {hint}") from None
 
 
 def _check_values(log: Log, columns: Columns, path: Path) -> None:

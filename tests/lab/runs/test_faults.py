@@ -108,3 +108,11 @@ def test_an_argument_of_the_wrong_kind_is_named(arguments, message):
 def test_a_run_in_the_dark_says_so_first_and_suggests_a_check(cli):
     lines = cli("learn", "--set", "lumens=0", "--steps", 300).out.splitlines()
     assert ("never" in lines[0], lines[-1].split()[2]) == (True, "check")
+
+
+def test_a_misspelt_word_in_a_log_is_not_taken_for_another_event():
+    run = learned(steps=2)
+    log = run.folder / "steps.csv"
+    log.write_text(log.read_text().replace(",learn,,", ",learn,arrived.,"))
+    with pytest.raises(BadInputError, match="Did you mean 'arrived'"):
+        run.read_log()
