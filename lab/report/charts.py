@@ -89,7 +89,10 @@ def progress_section(runs: Sequence[Summary]) -> Section:
     trips = curve_charts(runs, "seconds for the trip", "Trips", *names)
     scores = curve_charts(runs, "mean of the latest steps", "Score", "score")
     text = f"{TRIP} Of very many trips, the later dots are means of several." * len(trips)
-    text += "\nThe task gives each step a score. Higher is better." * len(scores)
+    meanings = " ".join(
+        dict.fromkeys(run.score_help or "" for run in runs if "score" in run.curves)
+    )
+    text += f"\nThe task gives each step a score, and higher is better. {meanings}" * len(scores)
     return Section("What happened", text.strip(), trips + scores)
 
 

@@ -15,7 +15,7 @@ from .page import COLOURS, Section, inline_html, short, write_page
 from .paths import paths_section
 from .summary import PATH_STEPS, Summary
 from .verdict import duration
-from .words import in_seconds, learner_name, robot_in_words, shown_settings, terms_of
+from .words import in_seconds, learner_name, robot_in_words, shown_settings, terms_of, times
 
 MOST_CHANGES_LISTED = 30
 MOST_WEIGHT_CHARTS = 6
@@ -46,7 +46,11 @@ def report_of(run: Run) -> tuple[str, str, list[Section]]:
         _weights(run, summary, terms),
     ]
     shown = [section for section in sections if summary.seconds and section.shows_data()]
-    return f"Lightseeker run {run.name.resolve().name}", "\n".join(_lead(run, summary)), shown
+    return (
+        f"Lightseeker run {run.name.resolve().name}",
+        "\n".join(filter(None, _lead(run, summary))),
+        shown,
+    )
 
 
 def _lead(run: Run, summary: Summary) -> Iterator[str]:
@@ -58,6 +62,10 @@ def _lead(run: Run, summary: Summary) -> Iterator[str]:
         f"{driver} drove {robots} for {duration(run)}, with seed {run.settings.seed}. "
         f"Its task, {shown_settings(stretch)['task']}, was to {stretch.task_class().AIM}."
     )
+    task, events = stretch.task_class(), run.timeline["event"]
+    counts = {words: int((events == event).sum()) for event, words in task.EVENTS.items()}
+    told = task.EVENTS.get(task.GOAL[0]) if task.GOAL else None
+    yield " ".join(f"It {words} {times(n)}." for words, n in counts.items() if n and words != told)
     warnings = dict.fromkeys(text for one in run.record.stretches for text in one.warnings)
     yield from (f"Warning: {text}" for text in warnings if text not in summary.verdict.sentence)
     if sentences := dict.fromkeys(mark.sentence for mark in summary.marks):

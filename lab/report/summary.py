@@ -40,6 +40,10 @@ class Summary:
         self.verdict, self.timer = verdict_of(run), timed_trips(run)
         self.marks = all_marks(run.record, logged_marks(timeline))
         self.mark_times = time_after(timeline, [mark.step for mark in self.marks])
+        # Only a task of ours has a score of its own here, and its docstring says what that is.
+        self.score_help = (
+            score.__doc__ if (score := vars(stretch.task_class()).get("score")) else ""
+        )
         self.sample = _sample(run)
         chose = self.seconds and stretch.mode != "script" and self.verdict.kind != "diverged"
         # Code that has just failed would only fail again.
