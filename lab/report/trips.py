@@ -1,7 +1,7 @@
 """How long the robot's trips took, for the report and the live page alike."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -65,6 +65,13 @@ class TripTimer:
 
 
 def timed_trips(run: Run) -> TripTimer:
+    """Kept with the run, like its timeline, since it takes a pass over the whole log."""
+    if "_trips" not in vars(run):
+        vars(run)["_trips"] = _true_trips(run)
+    return cast(TripTimer, vars(run)["_trips"])
+
+
+def _true_trips(run: Run) -> TripTimer:
     """A simulator knows where the robot was. There, a false arrival ends no trip."""
     timer, log = TripTimer(), dict(run.timeline)
     claimed = np.flatnonzero(log["event"] == "arrived")
