@@ -147,7 +147,7 @@ def _resolved(stretch: Stretch, earlier: Run | None, brick: Brick | None = None)
     ratios = []
     if not is_own and (saved := saved_robots.load_calibration(stretch)):
         records.append(saved)
-        ratios.append(getattr(saved, "turn_ratio", None))
+        ratios.append(saved.turn_ratio)
     if earlier and _is_same_robot(stretch, earlier.stretch):
         _carry_on(stretch, _set_for(earlier, include=CORRECTIONS))
         records.append(earlier.settings)

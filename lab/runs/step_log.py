@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...agent.errors import BadInputError, unknown
-from ...robot.record import EVENTS, PHASES, Columns
+from ...robot.record import EVENTS, PHASES, REVERSALS, Columns
 from ..settings import MOST_STEPS
 from .log_rows import read_rows
 
@@ -18,10 +18,11 @@ Log = dict[str, NDArray[Any]]
 Mask = NDArray[np.bool_]
 
 ROWS_AT_ONCE = 2000
-# Format 2 has more words than are written today.
+USERS_EVENTS = ("paused", "forgot", "restored", "weight set", "swapped", "lamp moved")
+# The two phases and the reversals occur only in format 2.
 WORDS = {
     "phase": (*PHASES, "check motors", "check distance"),
-    "event": (*EVENTS, "left reversed", "right reversed", "both reversed"),
+    "event": (*EVENTS, *USERS_EVENTS, *REVERSALS),
 }
 
 
