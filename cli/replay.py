@@ -12,23 +12,23 @@ from .output import Output
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_run(parser)
     parser.add_argument(
-        "--out", type=Path, metavar="FILE.html", help="default: replay.html in the run's folder"
+        "--out",
+        type=Path,
+        metavar="FILE.html",
+        help="default: in the run's folder, or beside a zip",
     )
     watch.add_no_browser(parser)
 
 
 def run(args: Namespace) -> Output:
     from ..lab.live.replay import REPLAY_FILE, write_replay
-    from ..lab.runs.archive import refuse_if_unpacked
     from ..lab.runs.folder import open_run
 
     if args.out and (args.out.exists() or args.out.suffix.lower() not in (".html", ".htm")):
         raise BadInputError(f"--out needs a new file that ends in .html, which {args.out} is not.")
     opened = open_run(args.run)
     opened.announce(None)
-    if not args.out:
-        refuse_if_unpacked(opened.folder)
-    path = args.out or opened.folder / REPLAY_FILE
+    path = args.out or opened.page_path(REPLAY_FILE)
     shown, steps = write_replay(opened, path), len(opened.timeline["step"])
     address = path.resolve().as_uri()
     if not (args.no_browser or args.json):
@@ -41,5 +41,5 @@ def run(args: Namespace) -> Output:
         lines.append(
             f"To stay small it holds {shown:,} of {steps:,} steps: the opening, then clips."
         )
-    data = {"run": opened.folder, "replay": path, "url": address, "steps": steps, "shown": shown}
+    data = {"run": opened.name, "replay": path, "url": address, "steps": steps, "shown": shown}
     return Output(data, "\n".join(lines))

@@ -24,8 +24,8 @@ class Curve:
 
     @classmethod
     def of(cls, run: Run) -> "Curve":
-        """A run without updates shows its light instead, and only then is that read."""
-        curve, log = cls(), dict(run.timeline)
+        """A run without updates shows its light or score instead, so only then is light read."""
+        curve, log = cls(), run.timeline | {"score": run.scores}
         if np.isfinite(log["reward"]).any():
             log["light"] = np.zeros(len(log["step"]))
         else:
@@ -36,11 +36,12 @@ class Curve:
         return curve
 
     def add(self, log: Log, stretch: Stretch) -> None:
-        """Take the next rows of `Run.timeline`, with their brightest reading as "light"."""
+        """Take the next rows of `Run.timeline`, with "score" and the brightest reading, "light"."""
         self.timer.add(log, stretch)
         self.marks += logged_marks(log)
         reward, surprise = log["reward"], abs(log["target"] - log["prediction"])
-        steps = np.column_stack([reward, surprise, np.isfinite(reward), log["light"]])
+        light = log["light" if stretch.task_class().GOAL else "score"]
+        steps = np.column_stack([reward, surprise, np.isfinite(reward), light])
         totals = self._points[-1, 1:] + np.nan_to_num(steps.clip(-LARGEST, LARGEST)).cumsum(axis=0)
         points = np.vstack([self._points, np.column_stack([log["step"], totals])])
         # The spacing doubles as the run grows, so the points that are kept never shift.

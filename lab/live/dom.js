@@ -74,6 +74,7 @@ export const tripTime = (seconds) =>
 export function onKey(key, action) {
   addEventListener("keydown", (event) => {
     if (event.key.toLowerCase() !== key || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (key !== " " && event.target.type === "number") return; // typing a weight
     event.preventDefault();
     action(event);
   });
@@ -92,3 +93,7 @@ addEventListener("keyup", (event) => event.key === " " && event.preventDefault()
 addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur(), true);
 
 export const focusedButton = () => document.activeElement?.closest("button:enabled");
+
+const darkness = matchMedia("(prefers-color-scheme: dark)");
+darkness.onchange = () => document.documentElement.classList.toggle("dark", darkness.matches);
+darkness.onchange();

@@ -3,6 +3,8 @@
 import threading
 from bisect import bisect_right
 from collections import deque
+from collections.abc import Iterable
+from itertools import chain
 from math import nan
 from typing import Any
 
@@ -20,19 +22,22 @@ from .page import RECENT_STEPS
 class Feed(Watcher):
     def __init__(self, plan: Plan) -> None:
         self.state: dict[str, bool] = {}  # as the loop last reported it, and empty until then
-        self.notice = ""
+        self.notice = self.warning = ""
+        self._goal = plan.learner.TASK.GOAL
         self.number, self.time = plan.stretch.first_step, plan.stretch.first_time
         self._plan, self._columns = plan, plan.stretch.columns()
         self._curve = Curve.of(plan.resumes) if plan.resumes else Curve()
         self._recent: deque[Step] = deque(maxlen=RECENT_STEPS)
         self._not_in_curve: list[Step] = []
         # The learner's weights while no step shows them: at the start, and after a person's change.
-        self.fresh_weights: list[float] | None = _flat(plan.learner.weights)
+        self.fresh_weights: list[float] | None = _as_logged(chain(*plan.learner.weights))
         self._lock = threading.Lock()  # never held for a send
 
     def on_step(self, step: Step) -> None:
         with self._lock:
             self.number, self.time, self.fresh_weights = step.number, step.time, None
+            if self._goal and step.event == self._goal[0]:
+                self.warning = ""
             self._recent.append(step)
             self._not_in_curve.append(step)
             if len(self._not_in_curve) >= RECENT_STEPS:
@@ -40,16 +45,19 @@ class Feed(Watcher):
 
     def on_save(self, saved: dict[str, Any]) -> None:
         if saved["steps"] == self.number:  # else the step that made these weights is yet to come
-            weights, shown = _flat(saved["weights"]), self._recent and self._recent[-1].weights
-            # The steps of a brick that runs the loop itself come with five digits.
-            is_shown = shown and np.allclose(weights, shown, rtol=1e-4, atol=0)
-            self.fresh_weights = None if is_shown or not weights else weights
+            weights = _as_logged(chain(*saved["weights"]))
+            is_shown = self._recent and weights == _as_logged(self._recent[-1].weights or ())
+            self.fresh_weights = None if is_shown else weights
 
     def on_state(self, state: dict[str, bool]) -> None:
         self.state = state
 
     def on_notice(self, message: str) -> None:
         self.notice = message
+
+    def on_warning(self, message: str) -> None:
+        """It stays on the page until the robot next reaches its goal."""
+        self.notice = self.warning = message
 
     def since(self, number: int) -> tuple[int, dict[str, Any]]:
         """The latest step's number, and what a page lacks that has seen step `number`."""
@@ -76,8 +84,8 @@ class Feed(Watcher):
             self._not_in_curve = []
 
 
-def _flat(weights: list[list[float]]) -> list[float]:
-    return [float(weight) for row in weights for weight in row]
+def _as_logged(weights: Iterable[float]) -> list[float]:
+    return [float(f"{weight:.5g}") for weight in weights]
 
 
 def _as_log(steps: list[Step]) -> Log:
@@ -86,6 +94,7 @@ def _as_log(steps: list[Step]) -> Log:
         "time": [step.time for step in steps],
         "action": [step.action for step in steps],
         "light": [max(step.next_reading or [nan]) for step in steps],
+        "score": [step.score for step in steps],
     }
     for name in ("reward", "target", "prediction"):
         numbers[name] = [getattr(step.update, name, nan) for step in steps]

@@ -1,4 +1,4 @@
-// Moves the simulated lamp, by pointer or by keyboard.
+// Moves the simulated lamp or torch, by pointer or by keyboard.
 
 import { clamp, onKey, run, set } from "dom.js";
 import { send } from "socket.js";
@@ -16,7 +16,7 @@ export class LampMover {
 
   constructor(arrowsAreFree) {
     const { svg } = room;
-    const { width, depth } = run.stretches[0].room;
+    const { width, depth, hand } = run.stretches[0].room;
     const move = (x, y) => {
       this.#place = [clamp(x, -width / 2, width / 2), clamp(y, -depth / 2, depth / 2)];
       this.#movedAt = performance.now();
@@ -30,8 +30,14 @@ export class LampMover {
       svg.setPointerCapture(event.pointerId);
       drag(event);
     };
-    svg.onpointermove = (event) => svg.hasPointerCapture(event.pointerId) && drag(event);
-    svg.onlostpointercapture = () => room.holdLamp(null);
+    // A torch follows the pointer with no press. When that leaves, the simulated hand takes it back.
+    const follows = (event) => (hand && this.#enabled) || svg.hasPointerCapture(event.pointerId);
+    svg.onpointermove = (event) => follows(event) && drag(event);
+    svg.onlostpointercapture = () => hand || room.holdLamp(null);
+    svg.onpointerleave = svg.onblur = () => {
+      room.holdLamp(null);
+      if (hand) send("let go");
+    };
     svg.onmousedown = (event) => event.preventDefault(); // only the keyboard gives it the focus
     svg.onkeydown = (event) => {
       const way = ARROWS[event.key];
@@ -42,7 +48,7 @@ export class LampMover {
       const from = (settled && this.#reported) || this.#place;
       move(...from.map((metres, axis) => metres + METRES_A_PRESS * way[axis]));
     };
-    set(svg, { tabindex: 0, role: "application", "aria-label": "The arrow keys move the lamp" });
+    set(svg, { tabindex: 0, role: "application", "aria-label": "The arrow keys move the light" });
     onKey("l", () => svg.focus());
   }
 

@@ -1,5 +1,6 @@
 // The live page: steps come in over a socket, and commands go out.
 
+import { offer, offerRun } from "after.js";
 import { toCurve } from "curve.js";
 import { all, byId, focusedButton, onButton, onKey, run, set, write } from "dom.js";
 import { driveByKeys } from "keys.js";
@@ -18,8 +19,13 @@ const ENDINGS = {
 const LOST = "This page can no longer stop the robot. Reload it, or press Ctrl-C in the terminal.";
 const KEYS = "Hold ↑ to go forward, ← or → to spin, both to curve, or the number of an action.";
 const LAMP = "Drag the lamp, or press L and move it with the arrow keys.";
+const TORCH = "Move the mouse or a finger over the room to hold the torch yourself.";
+const WEIGHT = "Click a weight to set it by hand.";
 const SWAPPED = "The motor cables are swapped. Nobody told the robot.";
+const FIELD_KEYS = { Enter: "Set", Escape: "Cancel" };
 const [stretch] = run.stretches;
+const hasLight = stretch.room?.layers.lamp.length > 0;
+const HINT = hasLight ? (stretch.room.hand ? TORCH : LAMP) : "";
 const places = new Map(run.columns.map((name, place) => [name, place]));
 
 let steps = [];
@@ -42,7 +48,9 @@ function receive(news) {
   const before = { swapped: news.status.swapped, ...status };
   status = news.status;
   if (news.curve) {
-    steps = [...steps, ...news.rows.map(parse)].slice(-run.recentSteps);
+    const fresh = news.rows.map(parse);
+    if (fresh[0]?.number === before.number + 1) fresh[0].freshWeights = before.freshWeights;
+    steps = [...steps, ...fresh].slice(-run.recentSteps);
     trips = trips.concat(news.trips);
     curve = toCurve(news.curve);
   }
@@ -56,13 +64,24 @@ function receive(news) {
 }
 
 function announceChanges(before) {
-  setUsualNotice(status.driving ? KEYS : stretch.room ? LAMP : "");
+  const hint = run.hasWeights ? `${HINT} ${WEIGHT}` : HINT;
+  setUsualNotice(status.warning || (status.driving ? KEYS : hint), Boolean(status.warning));
   if (status.swapped !== before.swapped)
     notify(status.swapped ? SWAPPED : "The cables are the right way round again.");
   if (status.notice !== before.notice) notify(status.notice, 15000);
-  if (status.ending) notify(status.ending.text, Infinity);
+  if (status.ending) showEnding(status.ending);
   if (String(status.question) !== String(before.question) || status.ending)
     ask(status.question?.[0], status.question?.[1], (answer) => send("answer", { answer }));
+}
+
+function showEnding(ending) {
+  notify(ending.text, Infinity);
+  const after = byId("after");
+  after.hidden = !run.inLesson || ending.how === "lost";
+  after.replaceChildren();
+  if (ending.run) offerRun(after, ending);
+  offer(after, "Start again", "learn");
+  offer(after, "Start page", "home");
 }
 
 function headline() {
@@ -83,8 +102,9 @@ function showControls() {
     if (byId(id)) set(byId(id), { "aria-pressed": on ?? true });
   showSpeed(status.speed);
   byId("undo").hidden = !status.can_undo || Boolean(status.ending);
-  for (const button of all("#stop, footer button:not(#theme, #help)"))
-    button.disabled = Boolean(status.ending);
+  for (const button of all(".weight, #speeds button, footer > button:not(#theme, #help)"))
+    button.disabled = Boolean(status.ending || status.question);
+  byId("stop").disabled = Boolean(status.ending);
 }
 
 // The space bar always stops a robot that may move. While it stands, the focus comes first.
@@ -107,8 +127,28 @@ function askToForget() {
   });
 }
 
-const lampMover = stretch.room && new LampMover(() => !status.driving);
+function askForWeight(button, place) {
+  const [action, input] = [Math.floor(place / run.inputs.length), place % run.inputs.length];
+  const field = byId("new-weight");
+  const question = `The weight from “${run.inputs[input]}” to “${run.actions[action]}”:`;
+  const answer = (chosen) => {
+    if (chosen === "Set" && !field.reportValidity()) return;
+    ask();
+    if (chosen === "Set") send("set weight", { action, input, value: field.valueAsNumber });
+  };
+  ask(question, ["Set", "Cancel"], answer);
+  field.onkeydown = ({ key }) => {
+    if (key in FIELD_KEYS) answer(FIELD_KEYS[key]);
+  };
+  field.hidden = false;
+  field.value = Number(button.textContent.replace("−", "-"));
+  field.focus();
+  field.select();
+}
+
+const lampMover = hasLight ? new LampMover(() => !status.driving) : null;
 listen(receive, () => {
+  byId("after").hidden = true;
   if (!status.ending) receive({ status: { ...status, ending: { how: "lost", text: LOST } } });
 });
 onKey(" ", (event) => event.repeat || spaceButton().click());
@@ -125,5 +165,6 @@ onButton("undo", null, (event) => {
   send("undo forget");
   notify("It has the weights from before the last Forget again.");
 });
+all(".weight").forEach((button, place) => (button.onclick = () => askForWeight(button, place)));
 onSpeed((speed) => send("speed", { speed }));
 driveByKeys(() => status.driving);

@@ -1,21 +1,29 @@
 """The live page of one run: what it is told, and what it may do."""
 
+import sys
 import time
 import uuid
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from math import inf
 from typing import Any
 
+from ...agent.errors import LightseekerError
 from ...robot.controls import Controls
 from ...robot.loop import IDLE_SECONDS
 from ...sim.scenery import walker_at
 from ...tasks import Step
 from ..backends.connection import Connection
+from ..report.verdict import verdict_of
+from ..runs.folder import REPORT_FILE, open_run
 from ..runs.plan import Plan
+from ..session.next_step import next_step
 from . import page
 from .feed import Feed
 from .pacer import Pacer
-from .requests import Answer, Button, Control, Drive, Lamp, Request, Speed
+from .render import render
+from .requests import Answer, Button, Control, Drive, Lamp, Request, Speed, Weight
+from .server import Screen
 
 # The robot stands sooner, when the loop's own lease lapses. This frees the keys for good.
 DRIVER_SILENCE = 1.5
@@ -25,15 +33,22 @@ RELOAD_SECONDS = 3.0  # a page that is gone for longer is closed
 class LiveView(Feed):
     """A watcher in the loop's thread, and a screen in the server's."""
 
-    def __init__(self, plan: Plan, connection: Connection, controls: Controls) -> None:
+    def __init__(
+        self, plan: Plan, connection: Connection, controls: Controls, lesson: Screen | None = None
+    ) -> None:
+        """`lesson` is the start page, if the run began there."""
         super().__init__(plan)
         self.speed = 1.0
         self.patience_seconds = inf  # a run that is paused with no page open ends after this long
-        self.ending: dict[str, str] | None = None
+        self.was_stopped = False  # by a page
+        self.learned = ""  # the run in which the weights were learned
+        self._lesson = lesson
+        self._ending: dict[str, str] | None = None
         self._controls, self._pacer = controls, Pacer(connection, controls)
         self._stretch = stretch = plan.stretch
         self._swapped = stretch.swapped
         self._driver: object = None  # the tab that has the keys
+        self._holder: object = None  # the tab that has moved the light
         self._driver_heard = self._stepped = time.monotonic()
         self._seen = -inf
         self._question: tuple[str, Sequence[str]] | None = None
@@ -41,12 +56,39 @@ class LiveView(Feed):
         self.id = uuid.uuid4().hex
         run = page.describe(plan.record.stretches)
         run |= {"stretches": run["stretches"][-1:], "lastStep": stretch.last_step}
-        self.html = page.render("live", run | {"id": self.id, "paced": not connection.real_time})
+        run |= {"id": self.id, "paced": not connection.real_time, "inLesson": bool(lesson)}
+        self.html = render("live", run | {"hasWeights": bool(plan.learner.weights)})
 
-    def wait_for_a_tab(self, seconds: float) -> None:
-        deadline = time.monotonic() + seconds
+    @contextmanager
+    def running(self, paused: bool, wait_seconds: float) -> Iterator[None]:
+        """Wait for a page, so that the class sees the first step. At the end, say how it went."""
+        if paused:
+            self._controls.send("pause")
+        deadline = time.monotonic() + wait_seconds
         while self._seen < 0 and time.monotonic() < deadline and not self._controls.stopping:
             time.sleep(IDLE_SECONDS)
+        try:
+            yield
+        finally:
+            self._ending = self._end(sys.exception())
+
+    def _end(self, error: BaseException | None) -> dict[str, str]:
+        how = "finished" if self.number >= self._stretch.last_step else "stopped"
+        folder, lines, saved = self._plan.folder, [], {}
+        if isinstance(error, Exception):
+            how = "failed"
+            lines.append(str(error) if isinstance(error, LightseekerError) else "See the terminal.")
+        with suppress(LightseekerError):  # then nothing was saved
+            if folder and self.state:
+                run, saved = open_run(folder), {"run": str(folder), "learned": self.learned}
+                verdict = verdict_of(run)
+                lines += [] if error else [verdict.sentence]
+                lines.append(f"The run is saved in {folder}.")
+                if not (self._lesson or error):
+                    lines[-1] += f" Its report is {REPORT_FILE} there."
+                    in_vain = verdict.kind == "never arrived"
+                    lines.append(next_step(self._stretch, folder, self.number, True, in_vain))
+        return {"how": how, "text": "\n".join(lines)} | saved
 
     def ask(self, question: str, answers: Sequence[str]) -> str | None:
         """Wait for one of the answers. None if the run is stopped or no page is open."""
@@ -93,13 +135,16 @@ class LiveView(Feed):
             "walker": room and walker_at(room, self.time),
             "marks": self.marks(),
             "notice": self.notice,
+            "warning": self.warning,
+            "number": self.number,
             "question": self._question,
-            "ending": self.ending,
+            "ending": self._ending,
         }
 
     def obey(self, tab: object, request: Request) -> None:
         match request:
             case Control(command=command):
+                self.was_stopped |= command == "stop"
                 self._controls.send(command)
                 # Driving by hand would otherwise go on through a pause.
                 if command in ("pause", "resume", "step") and self._driver is not None:
@@ -119,11 +164,23 @@ class LiveView(Feed):
                 self._swapped = not self._swapped
                 self._pacer.changes.append(lambda scene: scene.swap_motor_cables())
             case Lamp(x=x, y=y):
+                self._holder = tab
                 self._pacer.changes.append(lambda scene: scene.move_lamp(x, y))
+            case Button(command="let go") if tab is self._holder:
+                self._holder = None
+                self._pacer.changes.append(lambda scene: scene.let_go())
+            case Weight(action=action, input=column, value=value):
+                weights = self._plan.learner.weights
+                if action >= len(weights) or column >= len(weights[0]):
+                    raise ValueError("This learner has no such weight.")
+                self._controls.send("set weight", (action, column, value))
             case Answer(answer=answer):
                 self._answer = answer
+            case _ if self._lesson and self._ending:
+                self._lesson.obey(tab, request)
 
     def lose(self, tab: object) -> None:
+        self.obey(tab, Button(command="let go"))
         if tab is self._driver:
             self.obey(tab, Control(command="pause"))
 

@@ -27,15 +27,18 @@ const links = labels.map((_, place) => {
 // The first weights are so small that three decimals would hide their changes.
 export const weightDecimals = (weights) => (largest(weights, 0) < 0.01 ? 4 : 3);
 
-// `choice` is the latest step on which an action was chosen, and `steps` set the bars' scale.
-export function showNetwork(reading, weights, choice, update, steps) {
+// `choice` is the latest step on which an action was chosen, `old` holds the weights before the
+// update if they are known, and `steps` set the bars' scale.
+export function showNetwork(reading, weights, choice, update, old, steps) {
   readings.forEach((number, sensor) => {
     write(number, plain(reading?.[sensor], 0));
     number.parentNode.style.setProperty("--level", `${reading?.[sensor] ?? 0}%`);
   });
   document.body.classList.toggle("weightless", !weights);
   write(byId("values-heading"), weights ? "Q-value" : choice?.values ? "its rating" : "");
-  const taught = (action) => (update ? update.credit[action] > 0 : choice?.action === action);
+  const changed = (place) => update && old && weights[place] !== old[place];
+  const judged = (update ?? choice)?.action;
+  const taught = (place) => changed(place) || Math.floor(place / inputCount) === judged;
   if (weights) showWeights(weights, taught);
   const values = steps.slice(-60).flatMap((step) => step.values ?? []);
   showActions(choice, update, largest(values, 0.02));
@@ -46,7 +49,7 @@ function showWeights(weights, taught) {
   const [scale, decimals] = [largest(weights, 0.5), weightDecimals(weights)];
   weights.forEach((weight, place) => {
     const [sign, style] = [signClass(weight, decimals), `--share: ${Math.abs(weight) / scale}`];
-    const lit = taught(Math.floor(place / inputCount)) ? "taught" : "";
+    const lit = taught(place) ? "taught" : "";
     set(links[place], { class: `link ${sign} ${lit}`, style });
     write(set(labels[place], { class: `weight ${sign}`, style }), signed(weight, decimals));
   });

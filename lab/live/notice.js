@@ -3,15 +3,15 @@
 import { add, byId, write } from "dom.js";
 
 let [usual, news, question] = ["", "", ""];
-let timer = 0;
+let [timer, isUrgent] = [0, false];
 
 function paint() {
   write(byId("notice"), question || news || usual);
-  byId("notice-bar").className = question ? "question" : news ? "news" : "";
+  byId("notice-bar").className = question ? "question" : news || isUrgent ? "news" : "";
 }
 
-export function setUsualNotice(text) {
-  usual = text;
+export function setUsualNotice(text, urgent) {
+  [usual, isUrgent] = [text, urgent];
   paint();
 }
 
@@ -26,6 +26,7 @@ export function notify(text, milliseconds = 5000) {
 export function ask(text = "", answers = [], choose = null) {
   const byKeyboard = document.activeElement.matches("button");
   question = text;
+  byId("new-weight").hidden = true;
   byId("answers").replaceChildren();
   for (const answer of answers) add(byId("answers"), "button", answer).onclick = () => choose(answer);
   if (byKeyboard) byId("answers").firstChild?.focus();

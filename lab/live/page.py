@@ -1,11 +1,7 @@
-"""The page, as one file that needs nothing else. It serves both the live view and replays."""
+"""What the live page and a replay need to know of a run."""
 
-import base64
 from collections.abc import Sequence
-from importlib.resources import files
 from typing import Any
-
-from jinja2 import Template
 
 from ...robot.record import POSE_COLUMNS
 from ...sim.scenery import describe_room
@@ -13,8 +9,6 @@ from ..report.history import by_place
 from ..report.words import learner_name, learns, terms_of
 from ..runs.record import Stretch
 
-SPEEDS = (0.25, 1, 4, 16)
-STYLE_SHEETS = ("page.css", "panels.css", "room.css", "network.css", "screens.css")
 RECENT_STEPS = 400  # the length of the trail
 
 
@@ -53,18 +47,3 @@ def _describe_stretch(stretch: Stretch) -> dict[str, Any]:
         "stepSeconds": stretch.settings.drive.step_seconds,
         "room": room,
     }
-
-
-def render(name: str, run: dict[str, Any]) -> bytes:
-    """`name` is "live" or "replay", and names the module that starts the page."""
-    folder = files(__package__)
-    # Browsers load no modules from files on disk, so an import map carries them in the page.
-    modules = {
-        file.name: "data:text/javascript;base64," + base64.b64encode(file.read_bytes()).decode()
-        for file in folder.iterdir()
-        if file.name.endswith(".js")
-    }
-    template = Template(folder.joinpath("page.html").read_text(encoding="utf-8"), autoescape=True)
-    style = "".join(folder.joinpath(name).read_text(encoding="utf-8") for name in STYLE_SHEETS)
-    page: str = template.render(name=name, run=run, modules=modules, style=style, speeds=SPEEDS)
-    return page.encode(errors="replace")

@@ -4,9 +4,7 @@ import { toStep } from "step.js";
 
 // Returns a function from a place in the recording to its step.
 export async function unpack({ columns, scales, words, count, packed }) {
-  const text = atob(packed);
-  const zipped = new Uint8Array(text.length);
-  for (let at = 0; at < text.length; at += 1) zipped[at] = text.charCodeAt(at);
+  const zipped = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
   const stream = new Blob([zipped]).stream().pipeThrough(new DecompressionStream("deflate"));
   const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
 

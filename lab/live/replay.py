@@ -17,6 +17,7 @@ from ..runs.run import Run
 from ..runs.step_log import WORDS, Log
 from . import page
 from .curve import Curve
+from .render import render
 
 REPLAY_FILE = "replay.html"
 MOST_PACKED_BYTES = 3_200_000  # 4.3 MB as text
@@ -34,9 +35,9 @@ def write_replay(run: Run, path: Path) -> int:
     """Return how many of the run's steps the page holds."""
     steps = run.timeline["step"]
     if not len(steps):
-        raise BadInputError(f"{run.folder} has no steps to play. Record some: lightseeker learn")
+        raise BadInputError(f"{run.name} has no steps to play. Record some: lightseeker learn")
     curve, shown = Curve.of(run), page.describe(run.record.stretches)
-    names = ["time", "phase", "event", "action", "explored", "age", *run.columns.update]
+    names = ["time", "phase", "event", "action", "explored", "age", "score", *run.columns.update]
     names += [name for group in shown["groups"].values() for name in group]
     stride = 1 + len(steps) * len(set(names)) // MOST_NUMBERS_READ
     log = run.read_log(names, _clips(len(steps), stride))
@@ -54,7 +55,7 @@ def write_replay(run: Run, path: Path) -> int:
         "marks": marks,
         "result": verdict_of(run).sentence,
     }
-    write_atomically(str(path), page.render("replay", shown))
+    write_atomically(str(path), render("replay", shown))
     return int(recording["count"])
 
 

@@ -1,15 +1,15 @@
 """Everything that a page may ask of the server. Anything else closes its socket."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, TypeAdapter
 
 SLOWEST, FASTEST = 0.1, 1000
-Index = Annotated[int, Field(ge=0)]
+LARGEST_WEIGHT = 1000
 
 
 class Request(BaseModel):
-    model_config = ConfigDict(strict=True, allow_inf_nan=False, extra="forbid")
+    model_config = ConfigDict(strict=True, allow_inf_nan=False, extra="forbid", defer_build=True)
 
 
 class Control(Request):
@@ -21,12 +21,12 @@ class Control(Request):
 
 
 class Button(Request):
-    command: Literal["take", "release", "swap"]
+    command: Literal["take", "release", "swap", "let go"]
 
 
 class Drive(Request):
     command: Literal["drive"]
-    action: Index | None
+    action: NonNegativeInt | None
 
 
 class Speed(Request):
@@ -45,4 +45,24 @@ class Answer(Request):
     answer: str
 
 
-REQUESTS: TypeAdapter[Request] = TypeAdapter(Control | Button | Drive | Speed | Lamp | Answer)
+class Weight(Request):
+    command: Literal["set weight"]
+    action: NonNegativeInt
+    input: NonNegativeInt
+    value: float = Field(ge=-LARGEST_WEIGHT, le=LARGEST_WEIGHT)
+
+
+class Pick(Request):
+    command: Literal["pick"]
+    part: Literal["robot", "task", "learner"]
+    name: str
+
+
+class Begin(Request):
+    command: Literal["learn", "go on", "try frozen", "home"]
+    run: str = ""
+
+
+REQUESTS: TypeAdapter[Request] = TypeAdapter(
+    Control | Button | Drive | Speed | Lamp | Answer | Weight | Pick | Begin
+)

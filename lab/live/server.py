@@ -4,7 +4,7 @@ import asyncio
 import secrets
 import socket
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, Protocol
 
@@ -18,12 +18,16 @@ LOOPBACK = "127.0.0.1"
 SECONDS_BETWEEN_UPDATES = 0.03
 FAREWELL_SECONDS = 1.0
 LONGEST_REQUEST = 1000
+HIGHEST_PORT = 65535
 HEADERS = {
     "Content-Security-Policy": "frame-ancestors 'none'",
     "Cross-Origin-Opener-Policy": "same-origin",
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-store",
 }
+# A run's folder may come from someone else, so its report may neither run scripts nor load more.
+SANDBOX = "sandbox; default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+FILE_TYPES = {"report": "text/html", "zip": "application/zip"}
 
 
 class Screen(Protocol):
@@ -44,6 +48,8 @@ class Screen(Protocol):
 class Server:
     def __init__(self, screen: Screen) -> None:
         self.screen = screen  # set another, and every tab loads that
+        # Given one of `FILE_TYPES` and a run, that file if it is on offer.
+        self.file: Callable[[str, str], bytes | None] = lambda kind, run: None
         self._secret = secrets.token_urlsafe(16)
         self._senders: set[asyncio.Task[None]] = set()
         self._closing = threading.Event()
@@ -51,6 +57,8 @@ class Server:
     @contextmanager
     def running(self, port: int) -> Iterator[str]:
         """Yield the page's address. Port 0 takes any free one."""
+        if not (isinstance(port, int) and 0 <= port <= HIGHEST_PORT):
+            raise BadInputError(f"--port must be from 0 to {HIGHEST_PORT}, not {port!r}.")
         try:
             listener = socket.create_server((LOOPBACK, port))
         except OSError as error:
@@ -70,6 +78,7 @@ class Server:
         app = web.Application(middlewares=[self._only_our_page])
         app.router.add_get("/{secret}/", self._send_page)
         app.router.add_get("/{secret}/socket", self._talk)
+        app.router.add_get("/{secret}/{kind:report|zip}", self._send_file)
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         await runner.setup()
         await web.SockSite(runner, listener).start()
@@ -94,6 +103,14 @@ class Server:
 
     async def _send_page(self, request: web.Request) -> web.Response:
         return web.Response(body=self.screen.html, content_type="text/html", headers=HEADERS)
+
+    async def _send_file(self, request: web.Request) -> web.Response:
+        kind = request.match_info["kind"]
+        body = await asyncio.to_thread(self.file, kind, request.query.get("run", ""))
+        if body is None:
+            raise web.HTTPNotFound(text="That run cannot be opened. Choose another.")
+        headers = HEADERS | {"Content-Security-Policy": SANDBOX}
+        return web.Response(body=body, content_type=FILE_TYPES[kind], headers=headers)
 
     async def _talk(self, request: web.Request) -> web.WebSocketResponse:
         tab = web.WebSocketResponse(max_msg_size=LONGEST_REQUEST, compress=False)

@@ -15,6 +15,7 @@ export function toStep(cell) {
   return {
     number: cell("step"),
     time: cell("time"),
+    score: cell("score"),
     phase,
     event: cell("event"),
     action,

@@ -6,8 +6,9 @@ import { weightDecimals } from "network.js";
 const SURPRISE = 0.005; // smaller errors show as 0.00
 const ROWS = Math.min(run.inputs.length, 4);
 const SOME_LEFT_OUT = run.inputs.length > ROWS;
-// After these events, the step before holds the weights of another learner, or may do.
-const BREAKS = ["forgot", "restored", "paused"];
+const NAMES = ["target", "prediction", "error"];
+// Of a student's own update, only the action's value before and after it is known.
+const OWN_NAMES = ["value after", "value before", "difference"];
 const [inputCells, changeCells, oldCells, newCells] = ["inputs", "changes", "old", "new"].map(
   (id) => Array.from({ length: ROWS }, () => add(byId(id), "span")),
 );
@@ -15,9 +16,9 @@ byId("equation").style.setProperty("--rows", ROWS);
 if (SOME_LEFT_OUT) write(byId("inputs-caption"), "largest inputs");
 let sharesCredit = false;
 
-// `step` made the update, `before` came just before it, and `judgedStep` is the number of the one
-// that it is about. `excuse` says why nothing is being learned now, if that is so.
-export function showUpdate(step, before, judgedStep, excuse) {
+// `step` made the update, from the `old` weights if they are known, and `judgedStep` is the number
+// of the step that it is about. `excuse` says why nothing is being learned now, if that is so.
+export function showUpdate(step, old, judgedStep, excuse) {
   const update = step?.update;
   byId("reward-box").className = signClass(update?.reward);
   write(byId("reward"), signed(update?.reward));
@@ -32,32 +33,35 @@ export function showUpdate(step, before, judgedStep, excuse) {
   write(byId("prediction"), plain(prediction));
   write(byId("error"), signed(error));
   write(byId("credit"), plain(share));
-  showWeightChanges(step, before, alpha * error * share);
+  const names = alpha === 0 ? OWN_NAMES : NAMES;
+  NAMES.forEach((id, place) => write(byId(`${id}-name`), names[place]));
+  const obeysRule = showWeightChanges(step, old, alpha * error * share);
+  if (update) byId("equation").classList.toggle("other-rule", !obeysRule || alpha === 0);
   write(byId("judged"), update ? judgement(step, judgedStep, Boolean(excuse)) : "");
-  write(byId("verdict"), excuse || verdict(error, step, run.actions[action]));
+  write(byId("verdict"), excuse || verdict(error, step, old));
 }
 
+// Returns whether the changes are those that the Widrow-Hoff rule gives.
 function showWeightChanges(step, before, factor) {
-  const { inputs = [], action } = step?.update ?? {};
+  const { inputs = [], action, alpha } = step?.update ?? {};
   const decimals = weightDecimals(step?.weights ?? []);
   const rounded = (weight) => Number(weight?.toFixed(decimals));
-  const followsOn = step && before?.number === step.number - 1 && !BREAKS.includes(step.event);
   const bySize = [...run.inputs.keys()].sort((a, b) => Math.abs(inputs[b]) - Math.abs(inputs[a]));
   const shown = bySize.slice(0, ROWS).sort((a, b) => a - b);
-  shown.forEach((input, row) => {
+  const misses = shown.map((input, row) => {
     const place = action * run.inputs.length + input;
     const [now, exact] = [step?.weights?.[place], factor * inputs[input]];
-    const old = (followsOn && before.weights ? before.weights[place] : now - exact) ?? NaN;
-    // Rounded so that the sum comes out, unless this learner moves its weights by another rule.
-    const obeysRule = Math.abs(now - old - exact) < 2 * 10 ** -decimals;
-    const change = obeysRule ? rounded(now) - rounded(old) : exact;
+    const old = before?.[place] ?? (alpha ? now - exact : NaN);
+    const change = rounded(now) - rounded(old); // so that the sum comes out
     inputCells[row].dataset.name = SOME_LEFT_OUT ? `${input + 1}: ` : "";
     write(inputCells[row], plain(inputs[input]));
     changeCells[row].className = signClass(change, decimals);
     write(changeCells[row], signed(change, decimals));
     write(oldCells[row], signed(old, decimals));
     write(newCells[row], signed(now, decimals));
+    return Math.abs(now - old - exact) - 0.02 * Math.abs(exact);
   });
+  return misses.every((miss) => miss < 2 * 10 ** -decimals);
 }
 
 function judgement({ number, action, update }, judgedStep, past) {
@@ -69,7 +73,13 @@ function judgement({ number, action, update }, judgedStep, past) {
   return judgedStep === number ? `${opening} its own action, ${name}` : `${opening} ${name}`;
 }
 
-function verdict(error, { update, weights }, action) {
+function verdict(error, { update, weights }, old) {
+  const action = run.actions[update.action];
+  if (update.alpha === 0 && old) {
+    const count = weights.filter((weight, place) => weight !== old[place]).length;
+    return `Your update changed ${count || "no"} weight${count === 1 ? "" : "s"}`;
+  }
+  if (update.alpha === 0) return `Your update moved the value of “${action}” by ${signed(error)}`;
   if (weights && !update.inputs.some(Boolean)) return "Every input is 0, so no weight changes";
   if (Math.abs(error) < SURPRISE) return `As it expected of “${action}”: little to change`;
   return error > 0

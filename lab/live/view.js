@@ -13,6 +13,7 @@ const { doing, events, goal } = run.task;
 // In these phases the learner makes no choice. What stands before a comma is the headline.
 const SET_MOVES = { fault: "Trouble, so this step is lost", ...doing };
 const setMove = (step) => SET_MOVES[step.phase] ?? "Driving set moves";
+const CHANGES_BY_HAND = ["forgot", "restored", "weight set", "paused"];
 const STEPS_AN_EVENT_STAYS = 12;
 const STEPS_AN_UPDATE_STAYS = 20;
 let moment = null;
@@ -44,7 +45,7 @@ function paint() {
   if (goal) {
     write(byId("arrivals"), `${counted(trips.length)}×`);
     write(byId("trip"), tripsHere.length ? tripTime(tripsHere.at(-1)[1]) : "–");
-  } else write(byId("mean-reward"), signed(meanReward(steps.slice(-100))));
+  } else write(byId("score"), signed(meanScore(steps.slice(-100))));
 
   showLearner(steps);
   showCurve(moment.curve, trips, moment.marks ?? [], number);
@@ -55,9 +56,9 @@ function paint() {
   else if (pose) room.show(stretch.room, pose, moment.walker ?? steps.at(-1)?.walker, steps);
 }
 
-function meanReward(steps) {
-  const rewards = steps.flatMap((step) => step.update?.reward ?? []);
-  return rewards.reduce((sum, reward) => sum + reward, 0) / rewards.length;
+function meanScore(steps) {
+  const scores = steps.map((step) => step.score).filter(Number.isFinite);
+  return scores.reduce((sum, score) => sum + score, 0) / scores.length;
 }
 
 function showLearner(steps) {
@@ -74,9 +75,15 @@ function showLearner(steps) {
   document.body.classList.toggle("resting", resting);
   document.body.classList.toggle("stale", Boolean(resting || repeated));
   const excuse = excuseFor(latest, choice, updated, repeated);
-  showNetwork(latest?.reading, weights, choice, excuse ? null : updated?.update, steps);
-  const judged = updated && judgedStep(steps, place);
-  showUpdate(updated, steps[place - 1], judged, excuse);
+  const old = updated && weightsBefore(updated, steps[place - 1]);
+  showNetwork(latest?.reading, weights, choice, excuse ? null : updated?.update, old, steps);
+  showUpdate(updated, old, updated && judgedStep(steps, place), excuse);
+}
+
+// Unknown where a person may have changed them between the two steps.
+function weightsBefore(step, before) {
+  const followsOn = before?.number === step.number - 1 && !CHANGES_BY_HAND.includes(step.event);
+  return step.freshWeights ?? (followsOn ? before.weights : null);
 }
 
 // An update's age counts only the steps on which an action was chosen.
@@ -120,9 +127,6 @@ export function showSpeed(speed) {
     set(button, { "aria-pressed": Number(button.value) === speed });
 }
 
-const darkness = matchMedia("(prefers-color-scheme: dark)");
-darkness.onchange = () => document.documentElement.classList.toggle("dark", darkness.matches);
-darkness.onchange();
 onButton("theme", "t", () => document.documentElement.classList.toggle("dark"));
 onButton("zoom", "z", () => {
   room.toggleZoom();

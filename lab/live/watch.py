@@ -7,9 +7,8 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...agent.errors import BadInputError, LightseekerError
+from ...agent.errors import BadInputError
 from ...robot.controls import Controls
-from ...robot.run_folder import StorageError
 from ..progress import say
 
 if TYPE_CHECKING:
@@ -48,38 +47,17 @@ def _showing(
             raise BadInputError(
                 "This robot runs in real time. Leave out --speed, or use --robot sim."
             )
-        if not SLOWEST <= watch.speed <= FASTEST:
+        if not (isinstance(watch.speed, int | float) and SLOWEST <= watch.speed <= FASTEST):
             raise BadInputError(f"--speed must be from {SLOWEST} to {FASTEST}, not {watch.speed}.")
         view.speed = watch.speed
-    if watch.paused:
-        controls.send("pause")
     if not _attended():
         view.patience_seconds = UNATTENDED_PATIENCE
     with Server(view).running(watch.port) as address:
         announce("Live page", address, watch.browser)
         if _attended() and not watch.paused:
             say(f"The robot starts when the page is open, or in {ATTENDED_WAIT:.0f} s.")
-        view.wait_for_a_tab(ATTENDED_WAIT if _attended() else UNATTENDED_WAIT)
-        try:
+        with view.running(watch.paused, ATTENDED_WAIT if _attended() else UNATTENDED_WAIT):
             yield view
-        finally:
-            view.ending = _ending(view, plan, sys.exception())
-
-
-def _ending(view: "LiveView", plan: "Plan", error: BaseException | None) -> dict[str, str]:
-    """How the run ended, where it is saved and what to do next."""
-    from ..runs.folder import REPORT_FILE
-    from ..session.next_step import next_step
-
-    how, lines = "finished" if view.number >= plan.stretch.last_step else "stopped", []
-    if isinstance(error, Exception):
-        how = "failed"
-        lines.append(str(error) if isinstance(error, LightseekerError) else "See the terminal.")
-    if plan.folder and view.state and not isinstance(error, StorageError):
-        lines.append(f"The run is saved in {plan.folder}. Its report is {REPORT_FILE} there.")
-        if not error:
-            lines.append(next_step(plan.stretch, plan.folder, view.number, watch=True))
-    return {"how": how, "text": "\n".join(lines)}
 
 
 def announce(name: str, address: str, browser: bool) -> None:

@@ -7,7 +7,9 @@ from pathlib import Path
 
 import pytest
 
+import lightseeker
 from lightseeker.lab.live import watch
+from lightseeker.lab.runs.archive import pack
 
 
 @pytest.fixture
@@ -55,6 +57,12 @@ def test_bad_options_are_explained_and_leave_no_run(cli, words, hint):
     assert list(Path().glob("runs/*")) == []
 
 
+@pytest.mark.parametrize("options", [{"speed": "fast"}, {"port": 2.5}])
+def test_bad_options_in_python_are_explained(options):
+    with pytest.raises(lightseeker.LightseekerError, match="must be from"):
+        lightseeker.learn(watch=lightseeker.Watch(**options))
+
+
 def test_a_port_in_use_is_explained(cli):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         result = cli("learn", "--watch", "--port", taken.getsockname()[1])
@@ -70,3 +78,12 @@ def test_replay_overwrites_no_file_of_the_users_and_needs_steps(cli):
     assert cli("replay", "--out", "notes.html").status == 1
     assert Path("notes.html").read_text() == "mine"
     assert cli("replay", "--out", "class.html", "--json").data["replay"] == "class.html"
+    assert cli("replay", "--out", "new/folder/x.html").status == 0
+    assert Path("new/folder/x.html").exists()
+
+
+def test_the_replay_of_a_zip_is_written_beside_it(cli):
+    Path("group.zip").write_bytes(pack(Path(cli("learn", "--steps", 5, "--json").data["run"])))
+    data = cli("replay", "group.zip", "--json").data
+    assert (data["run"], data["replay"]) == ("group.zip", "group-replay.html")
+    assert Path("group-replay.html").exists()

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from lightseeker.agent import make_learner
 from lightseeker.lab.live import live_view
+from lightseeker.lab.report.verdict import verdict_of
 from lightseeker.lab.session.carrying_out import RunFailedError
 from lightseeker.robot.interface import RobotError
 from support.live import MARKUP, drive_until, own_learner, take_steps, visit
@@ -37,6 +38,8 @@ def test_the_space_bar_starts_a_ready_run_and_then_stops_it(page, watched, focus
     expect(page.locator("h1")).to_have_text("Stopped")
     expect(page.locator("#notice")).to_contain_text(f"The run is saved in {saved.folder}.")
     expect(page.locator("#notice")).to_contain_text(f"lightseeker learn --resume {saved.folder}")
+    expect(page.locator("#notice")).to_contain_text("--watch")
+    expect(page.locator("#notice")).to_contain_text(verdict_of(saved).sentence)
     expect(page.locator("#pause")).to_be_disabled()
 
 
@@ -86,6 +89,62 @@ def test_one_step_at_the_lamp_goes_on_to_the_next_update(page, watched):
     expect(page.locator("#judged")).to_contain_text(f"Step {step.number} judges")
 
 
+def test_a_robot_that_finishes_a_set_move_is_not_paused_and_space_stops_it(page, watched):
+    run = watched({"robot": "sim:lamp"}, speed=1000)
+    visit(page, run)
+    arrival = drive_until(page, run, lambda step: step.event == "arrived")
+    page.click("#speeds [value='0.25']")
+    expect(page.locator("#speeds [value='0.25']")).to_have_attribute("aria-pressed", "true")
+    page.focus("#single")
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_have_text("It reached the lamp")
+    expect(page.locator("#verdict")).to_contain_text("No update. ")
+    page.keyboard.press("Space")
+    expect(page.locator("h1")).to_have_text("Stopped")
+    assert all(step.action is None for step in run.steps[arrival.number :])
+
+
+def test_a_paused_start_gives_the_same_run_however_long_it_waits(page, watched):
+    weights = []
+    for idles in (1, 25):
+        run = watched({"steps": 60, "robot": "sim:classroom"}, speed=1000)
+        visit(page, run)
+        run.until(lambda run=run, goal=run.idles + idles: run.idles >= goal)
+        page.click("#pause")
+        weights.append(run.result().weights)
+    assert weights[0] == weights[1]
+
+
+def test_cables_that_were_left_swapped_are_shown_so(page, watched):
+    run = watched()
+    visit(page, run)
+    page.click("#swap")
+    take_steps(page, run)
+    page.click("#stop")
+    visit(page, watched({"mode": "seek", "earlier": run.result()}))
+    expect(page.locator("#swap")).to_have_attribute("aria-pressed", "true")
+    page.click("#swap")
+    expect(page.locator("#notice")).to_have_text("The cables are the right way round again.")
+
+
+def test_a_weight_set_by_hand_steers_the_robot_and_is_recorded(page, watched, numbers):
+    run = watched({"learner": "textbook", "epsilon": 0, "alpha": 0}, speed=1000)
+    visit(page, run)
+    page.get_by_title("left → spin right").click()
+    page.keyboard.type("5000")
+    page.keyboard.press("Enter")
+    page.fill("#new-weight", "")
+    page.keyboard.type("2e1")
+    page.keyboard.press("Enter")
+    expect(page.get_by_title("left → spin right")).to_have_text("+20.00")
+    expect(page.locator("#explore")).to_have_attribute("aria-pressed", "true")
+    step = take_steps(page, run)
+    assert (step.action, step.event, step.weights[12]) == (4, "weight set", 20)
+    expect(page.locator("text.mark")).to_have_text("weight set")
+    page.click("#stop")
+    assert run.result().weights[4][0] == 20
+
+
 def test_forgetting_takes_a_second_act_and_can_be_undone(page, watched, numbers):
     run = watched({"learner": "textbook", "epsilon": 1}, speed=1000)
     visit(page, run)
@@ -107,6 +166,8 @@ def test_forgetting_takes_a_second_act_and_can_be_undone(page, watched, numbers)
     expect(page.locator(".weight")).not_to_have_text(known)
     fresh = np.ravel(make_learner("textbook").weights)
     assert numbers(".weight") == pytest.approx(fresh, abs=0.0001)
+    page.click("#forget")
+    page.click("text=Yes, forget")  # a second time, with nothing learned between
     take_steps(page, run, 3)
     page.click("#undo")
     expect(page.locator(".weight")).to_have_text(known)
@@ -174,3 +235,17 @@ def test_the_lamp_moves_by_pointer_and_by_keyboard(page, watched):
         page.keyboard.press(key)
     run.until(lambda: run.scene.pose()[3:] == pytest.approx((x - 0.1, y + 0.2), abs=0.002))
     expect(page.locator("text.mark")).to_have_text("lamp")
+
+
+def test_the_mouse_holds_the_torch_until_it_leaves_the_room(page, watched):
+    run = watched({"task": "torch"}, speed=1000)
+    visit(page, run)
+    expect(page.locator("#notice")).to_contain_text("hold the torch")
+    first = run.scene.pose()[3:]
+    page.hover("#room", position={"x": 120, "y": 120})
+    run.until(lambda: run.scene.pose()[3:] != first)
+    drive_until(page, run, lambda step: step.number >= 20)
+    held = run.steps[0].pose[3:]
+    assert run.steps[-1].pose[3:] == held
+    page.hover("h1")
+    run.until(lambda: take_steps(page, run).pose[3:] != held)

@@ -24,6 +24,14 @@ from support.runs import learned
 ACTION_NAMES = RobotSpec().action_names
 # The size of the window, and the smallest text that it may show, in pixels.
 SCREENS = ((1280, 720, 16), (1920, 1080, 24), (1024, 768, 16), (390, 800, 13))
+OWN_UPDATE = """
+from lightseeker.agent import TextbookLearner
+
+class Mine(TextbookLearner):
+    def update(self, x, action, reward, next_x):
+        self.weights[action][0] += 0.25
+        self.weights[action - 1][1] -= 0.5
+"""
 SHADE = f"""
 from lightseeker.tasks import Task
 
@@ -205,11 +213,46 @@ def test_a_task_of_ones_own_gets_its_own_words_and_measure(page, watched, number
     run = watched({"task": "shade.py"}, poses=False)
     visit(page, run)
     drive_until(page, run, lambda step: step.number == 12)
-    rewards = [step.update.reward for step in run.steps if step.update]
-    assert numbers("#mean-reward") == pytest.approx([np.mean(rewards)], abs=0.006)
+    rewards = [-max(step.next_reading) / 100 for step in run.steps if step.action is not None]
+    assert numbers("#score") == pytest.approx([np.mean(rewards)], abs=0.006)
     expect(page.locator("#terms h2")).to_have_text(f"The robot learns to hide {MARKUP}")
     assert not re.search("lamp|trip", page.inner_text("body"))
     assert layout_faults() == []
+
+
+def test_a_students_update_is_shown_as_the_changes_that_it_made(page, watched, numbers):
+    Path("mine.py").write_text(OWN_UPDATE)
+    run = watched({"learner": "mine.py"}, speed=1000)
+    visit(page, run)
+    for _ in range(2):
+        step = take_steps(page, run)
+        expect(page.locator("#verdict")).to_have_text("Your update changed 2 weights")
+        assert numbers("#changes span") == [0.25, 0, 0]
+        assert numbers("#new span") == pytest.approx(step.weights[3 * step.action :][:3], abs=0.001)
+        expect(page.locator(".link.taught")).to_have_count(4)
+        expect(page.locator("#alpha")).to_be_hidden()
+
+
+def test_a_warning_stays_until_the_robot_arrives(page, watched):
+    run = watched({"robot": "sim:lamp"}, speed=1000)
+    page.clock.install()
+    visit(page, run)
+    run.view.on_warning(f"It sees no lamp {MARKUP}")
+    expect(page.locator("#notice")).to_have_text(f"It sees no lamp {MARKUP}")
+    page.clock.fast_forward("01:00")
+    expect(page.locator(".news #notice")).to_have_text(f"It sees no lamp {MARKUP}")
+    drive_until(page, run, lambda step: step.event == "arrived")
+    expect(page.locator("#notice")).to_contain_text("Drag the lamp")
+
+
+def test_long_names_of_actions_are_shown_whole(page, watched, layout_faults):
+    name = "turn gently to the left and look"
+    Path("mine.py").write_text(f"{OWN_UPDATE}    ACTIONS = [({name!r}, (0, 1)), ('go', (1, 1))]")
+    visit(page, watched({"learner": "mine.py"}))
+    expect(page.locator(".action").first).to_have_text(name)
+    for width, height, _ in SCREENS:
+        page.set_viewport_size({"width": width, "height": height})
+        assert layout_faults() == []
 
 
 def test_seeking_is_frozen_and_resuming_keeps_the_curve(page, watched, numbers):

@@ -75,6 +75,9 @@ def test_a_bad_command_closes_that_page_and_leaves_the_run_alone(watched):
         '{"command": "drive", "action": true}',
         '{"command": "speed", "speed": 0}',
         '{"command": "lamp", "x": NaN, "y": 0}',
+        '{"command": "set weight", "action": 0, "input": 3, "value": 1}',
+        '{"command": "set weight", "action": 5, "input": 0, "value": 1}',
+        '{"command": "set weight", "action": 0, "input": 0, "value": 1e300}',
         " " * 2000,
     ):
 

@@ -1,0 +1,183 @@
+"""`lightseeker start`, in a real browser."""
+
+import queue
+import re
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from lightseeker.cli.main import main
+from lightseeker.lab.backends import stock, virtual_stock
+from lightseeker.lab.live import lesson, offers, watch
+from lightseeker.lab.report.verdict import verdict_of
+from lightseeker.lab.runs.folder import open_run
+from support.live import MARKUP
+from support.runs import learned
+
+LEAVES_A_MARK = """
+from lightseeker.agent import DefaultLearner
+
+open("ran", "w").close()
+
+class Mine(DefaultLearner):
+    pass
+"""
+
+
+@pytest.fixture
+def start(page, monkeypatch):
+    """Runs the command in another thread, and opens its page."""
+    addresses, lessons, run = queue.Queue(), [], lesson.Lesson.run
+    monkeypatch.setattr(watch, "open_browser", addresses.put)
+    monkeypatch.setattr(lesson, "LOOK_SECONDS", 0.1)
+    monkeypatch.setattr(lesson.Lesson, "run", lambda self: (lessons.append(self), run(self)))
+    monkeypatch.setattr(offers, "usb_bricks", dict)
+
+    def ctrl_c(*_):
+        raise KeyboardInterrupt
+
+    def open_page(*words):
+        commands.append(pool.submit(main, ["start", *map(str, words)]))
+        page.goto(address := addresses.get(timeout=30))
+        expect(page.locator("#start")).to_be_enabled()
+        return address
+
+    with ThreadPoolExecutor() as pool:
+        commands = []
+        yield open_page
+        for one in lessons:
+            one._obey = one._check = ctrl_c
+            one._page.requests.put(None)
+            one._page.controls.send("stop")
+            getattr(one._server.screen, "_controls", one._page.controls).send("stop")
+        assert [command.result(30) for command in commands] == [0]
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).first.click()
+
+
+def until_learning(page):
+    expect(page.locator("#step")).not_to_have_text("0")
+    expect(page.locator("#stop")).to_be_enabled()
+
+
+def test_a_one_kit_robot_that_arrives_late_learns_and_outlives_a_pulled_cable(
+    page, start, monkeypatch
+):
+    monkeypatch.setattr(offers, "usb_bricks", partial(stock.usb_bricks, virtual=True))
+    monkeypatch.setattr(virtual_stock.CABLE, "plugged_in", False)
+    start("--one-sensor")
+    expect(page.locator("#plug-in")).to_be_visible()
+    read = [page.inner_text("#plug-in")]
+    virtual_stock.CABLE.plugged_in = True
+    expect(page.locator("#robot [aria-pressed=true]")).to_have_attribute("value", "virtual:usb")
+    expect(page.locator(".reading")).to_have_count(1)
+    expect(page.locator("#findings")).to_have_text("No problems found while standing still.")
+    read.append(page.evaluate("() => document.body.innerText"))
+    press(page, "Start")
+    for question, answer in (("on the floor", "Drive"), ("Which way did it go?", "Forward")):
+        expect(page.locator("#notice")).to_contain_text(question)
+        read.append(page.inner_text("#notice-bar"))
+        page.locator("#answers").get_by_text(answer).click()
+    until_learning(page)
+    assert len(" ".join(read).split()) < 150
+
+    virtual_stock.CABLE.plugged_in = False
+    expect(page.locator("h1")).to_have_text("Ended early")
+    expect(page.locator("#notice")).to_contain_text(re.compile("cable.*saved in", re.DOTALL))
+    steps = open_run(1).saved.steps
+    press(page, "Go on")
+    expect(page.locator("#notice")).to_contain_text("No brick is on USB")
+    expect(page.locator("#robot [aria-pressed=true]")).to_have_attribute("value", "virtual:usb")
+    virtual_stock.CABLE.plugged_in = True
+    press(page, "Go on")  # and it is not asked again
+    page.wait_for_function(f"() => window.step?.textContent > {steps}")
+    page.keyboard.press("Space")
+    expect(page.locator("h1")).to_have_text("Stopped")
+    assert open_run(1).saved.steps > steps
+
+
+def test_stop_during_the_question_leaves_the_page_usable(page, start):
+    start("--robot", "virtual:usb")
+    press(page, "Start")
+    expect(page.locator("#answers button")).to_have_text("Drive")
+    page.click("#stop")
+    press(page, "Start page")
+    expect(page.locator(".reading")).to_have_count(3)
+    assert list(Path().glob("runs/*")) == []
+
+
+def test_after_stop_a_lesson_goes_on_from_the_page(page, start):
+    start("--steps", 8)
+    press(page, "Simulated, one sensor")
+    press(page, "lamp")
+    expect(page.locator(".reading")).to_have_count(1)
+    expect(page.locator("figcaption")).to_contain_text("Stand a lamp", use_inner_text=True)
+    page.dblclick("#start")
+    for button, folder, steps in (
+        ("Go on", "001-learn", 8),
+        ("Try it frozen", "001-learn", 16),
+        ("Start again", "002-seek", 8),
+        ("Start page", "003-learn", 8),
+    ):
+        expect(page.locator("#step")).to_have_text(str(steps))
+        expect(page.locator("#notice")).to_contain_text(f"{folder}.")
+        run = open_run(f"runs/{folder}")
+        assert (run.settings.task, len(run.settings.wiring.sensors)) == ("lamp", 1)
+        expect(page.locator("#notice")).to_contain_text(verdict_of(run).sentence)
+        press(page, button)
+    expect(page.locator("#runs b")).to_contain_text(["003-learn", "002-seek", "001-learn"])
+    with page.expect_download() as download:
+        page.get_by_text("Save hand-in").last.click()
+    assert download.value.suggested_filename == "001-learn.zip"
+    assert "001-learn/report.html" in zipfile.ZipFile(download.value.path()).namelist()
+    with page.expect_popup() as report:
+        page.get_by_role("link", name="Report").last.click()
+    expect(report.value.locator(".result")).to_have_text(verdict_of(open_run(1)).sentence)
+
+
+def test_a_students_file_runs_only_once_it_is_picked_and_its_error_is_shown(page, start):
+    Path("mine.py").write_text(LEAVES_A_MARK)
+    learned(steps=5, learner="mine.py")
+    Path("ran").unlink()
+    Path("mine.py").write_text(f"{LEAVES_A_MARK}\nraise ValueError({MARKUP!r})")
+    Path("notes.py").write_text("open('ran', 'w')")
+    start("--steps", 3)
+    expect(page.locator("#learner option").last).to_have_text("mine.py")
+    press(page, "Go on")
+    expect(page.locator("#notice")).to_contain_text("mine.py. Pick it first.")
+    page.evaluate(
+        """import("socket.js").then(({ send }) =>
+            send("pick", { part: "task", name: "notes.py" }) ?? send("go on", { run: "." }))"""
+    )
+    expect(page.locator("#notice")).to_contain_text("one of the runs that this page lists")
+    assert not Path("ran").exists()
+
+    page.select_option("#learner", "mine.py")
+    press(page, "Start")
+    expect(page.locator("#notice")).to_contain_text("mine.py, line 9")
+    expect(page.locator("#notice")).to_contain_text(MARKUP)
+    Path("mine.py").write_text(LEAVES_A_MARK)
+    press(page, "Go on")
+    expect(page.locator("#step")).to_have_text("8")
+
+
+def test_only_listed_runs_are_served_and_a_report_cannot_act(page, start, layout_faults):
+    listed = learned(steps=5).folder
+    Path("private").mkdir()
+    Path("private/report.html").write_text("mine")
+    address = start()
+    expect(page.locator("#runs b")).to_have_count(1)
+    for kind in ("report", "zip"):
+        assert page.request.get(f"{address}{kind}?run=private").status == 404
+        assert page.request.get(f"{address[:-2]}/{kind}?run={listed}").status == 403
+    answer = page.request.get(f"{address}report?run={listed}")
+    assert answer.headers["content-security-policy"].startswith("sandbox;")
+    for width, height in ((1024, 768), (390, 800)):
+        page.set_viewport_size({"width": width, "height": height})
+        assert layout_faults(15) == []
