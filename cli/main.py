@@ -17,6 +17,7 @@ from .output import INTERRUPTED, Output
 # Each is a module of this folder with `add_arguments(parser)` and `run(args) -> Output`.
 # Only the one that is asked for is loaded, so that --help is quick.
 COMMANDS = {
+    "start": "open a page from which a whole lesson runs",
     "learn": "learn a task, such as driving to the lamp",
     "seek": "drive with the frozen weights of a run",
     "evaluate": "score a run's weights, in a simulated room or on a robot",
@@ -49,7 +50,7 @@ def build_parser(chosen: str | None) -> argparse.ArgumentParser:
     parser = Parser(
         prog="lightseeker",
         description="A LEGO EV3 robot that learns to drive to a lamp while you watch.",
-        epilog="Start with: lightseeker learn",
+        epilog="Start with: lightseeker start",
         allow_abbrev=False,
     )
     if chosen == "--version":

@@ -93,7 +93,7 @@ def _learn(pilot: Pilot, step: Step, same_trip: bool) -> None:
     What the first learner wrote into the step is replaced.
     """
     step.phase = "learn" if step.phase == "seek" else step.phase
-    step.event = "" if step.event in ("forgot", "restored") else step.event
+    step.event = "" if step.event in ("forgot", "restored", "weight set") else step.event
     step.values = step.update = step.score = None
     if step.action is not None and step.reading and step.next_reading:
         if not same_trip:
