@@ -13,7 +13,7 @@ from ..robot.config.wiring import Wiring
 from ..robot.driver import Driver
 from ..tasks.lamp.plain import light_ahead
 from .chassis import Chassis
-from .named_rooms import ROOM_NAMES, named_room
+from .named_rooms import DEFAULT_ROOM, ROOM_NAMES, named_room
 from .picture import Picture
 from .robot import SimRobot
 from .room import Room
@@ -24,11 +24,13 @@ try:
     import gymnasium
     from gymnasium.envs.registration import load_env_creator
 except ImportError as error:
-    raise ImportError('This needs Gymnasium. In the checkout: pip install ".[gym]"') from error
+    raise ImportError(
+        "This needs Gymnasium, which is the extra `gym`. See docs/install.md."
+    ) from error
 
 Observation = NDArray[np.float32]
 Outcome = tuple[Observation, float, bool, bool, dict[str, Any]]
-REWARDS = ("change", "arrival")
+REWARDS = ("change", "arrival", "task")
 # Named as text, like any entry point, so that the simulator itself loads no backend.
 ROBOT_ENTRY_POINT = "lightseeker.lab.api.robot_env:RobotEnv"
 
@@ -59,17 +61,14 @@ class TripEnv(gymnasium.Env[Observation, np.int64]):
         self._picture = Picture(room) if room and self.render_mode else None
         return self._observe(reading, pose)
 
-    def outcome(self, reading: Any, pose: Any, arrived: bool, stuck: bool = False) -> Outcome:
-        """What `step` returns."""
-        change = float(light_ahead(reading) - light_ahead(self._reading))
+    def outcome(
+        self, reading: Any, pose: Any, ended: bool, cut_short: bool = False, earned: float = 0.0
+    ) -> Outcome:
+        """What `step` returns. `earned` is the task's own reward."""
+        change = light_ahead(reading) - light_ahead(self._reading)
+        reward = {"change": change, "arrival": ended, "task": earned}[self._reward]
         observation, info = self._observe(reading, pose)
-        return (
-            observation,
-            change if self._reward == "change" else float(arrived),
-            arrived,
-            stuck,
-            info,
-        )
+        return observation, float(reward), ended, cut_short, info
 
     def check_started(self) -> None:
         if self._reading is None:
@@ -153,11 +152,14 @@ class LightSeekerEnv(TripEnv):
         self._world.place(x, y, heading)
 
 
-def make_env(robot: Any = None, **options: Any) -> Any:
-    """See docs/gymnasium.md."""
-    if robot is None:
+def make_env(robot: Any = None, task: Any = None, one_sensor: bool = False, **options: Any) -> Any:
+    """See docs/python.md. Only the lamp has an environment that can be placed and copied."""
+    if one_sensor:
+        options["sensors"] = 1
+    if robot is None and task in (None, "lamp") and options.get("reward") != "task":
         return LightSeekerEnv(**options)
-    return load_env_creator(ROBOT_ENTRY_POINT)(robot=robot, **options)
+    robot = robot or f"sim:{options.pop('room', DEFAULT_ROOM)}"
+    return load_env_creator(ROBOT_ENTRY_POINT)(robot=robot, task=task, **options)
 
 
 # Gymnasium looks here for the render modes, from which it builds "human" and "rgb_array_list".

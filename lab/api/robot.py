@@ -7,6 +7,7 @@ from types import TracebackType
 from typing import Any, Self
 
 from ...agent import Learner
+from ...agent.errors import BadInputError
 from ...agent.spec import STANDARD_ACTIONS, RobotSpec
 from ...robot.controls import Controls
 from ...robot.driver import Driver
@@ -14,6 +15,7 @@ from ...robot.loop import ControlLoop
 from ...robot.watcher import Watcher
 from ...tasks import Task
 from ..hardware.connecting import connected
+from ..learners import TaskChoice
 from ..runs.plan import Request
 from ..session.arguments import RobotChoice, SettingsChoice, make_request
 
@@ -36,13 +38,14 @@ class ConnectedRobot(Driver):
     """`read()` and `step(action)` return the calibrated light. Use it in a `with` block."""
 
     def __init__(self, request: Request, actions: Any = STANDARD_ACTIONS) -> None:
+        self.task = request.task_class()
         with ExitStack() as stack:
             self.connection, self.stretch = stack.enter_context(connected(request, Controls()))
             self.settings = self.stretch.settings
             spec = RobotSpec(len(self.settings.wiring.sensors), actions)
             robot = stack.enter_context(self.connection.open_robot(self.settings.wiring))
             super().__init__(robot, spec, self.settings.model_dump())
-            self._open = stack.pop_all()
+            self._open, self._closed = stack.pop_all(), False
 
     def runner(self, proxy: Proxy, controls: Controls, watchers: Sequence[Watcher]) -> ControlLoop:
         """The control loop on this robot, with no end and no run kept."""
@@ -50,9 +53,27 @@ class ConnectedRobot(Driver):
         stretch["settings"]["steps"] = sys.maxsize
         return ControlLoop(self.robot, proxy, stretch, controls, watchers)
 
+    def move(self, wheels: Sequence[float]) -> Sequence[float]:
+        try:
+            left, right = map(float, wheels)
+        except (TypeError, ValueError):
+            raise BadInputError(
+                f"Give two wheel shares, as in move((0.5, -0.5)), not {wheels!r:.80}."
+            ) from None
+        self._require_open()
+        return super().move((left, right))
+
+    def read(self) -> Sequence[float]:
+        self._require_open()
+        return super().read()
+
     def close(self) -> None:
         """Stop the motors and disconnect."""
-        self._open.close()
+        self.__exit__(None, None, None)
+
+    def _require_open(self) -> None:
+        if self._closed:
+            raise BadInputError("This robot has been closed. Connect again.")
 
     def __enter__(self) -> Self:
         return self
@@ -63,6 +84,7 @@ class ConnectedRobot(Driver):
         error: BaseException | None,
         trace: TracebackType | None,
     ) -> None:
+        self._closed = True
         self._open.__exit__(kind, error, trace)
 
 
@@ -72,8 +94,9 @@ def connect(
     *,
     actions: Any = STANDARD_ACTIONS,
     settings: SettingsChoice = None,
+    task: TaskChoice | None = None,
     **changes: Any,
 ) -> ConnectedRobot:
     """Open any robot, with its wiring found and its calibration applied. No run is kept."""
-    request = make_request("script", settings, changes | {"seed": seed}, robot=robot)
+    request = make_request("script", settings, changes | {"seed": seed}, robot=robot, task=task)
     return ConnectedRobot(request, actions)

@@ -1,6 +1,6 @@
 """`evaluate`."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from ...agent import Learner
@@ -18,7 +18,7 @@ from ..runs.run import Run
 from ..session.arguments import RobotChoice, SettingsChoice, make_request
 from ..text import aligned
 from .robot import ConnectedRobot
-from .trips import LONGEST_TRIP_SECONDS, Trips, alternate
+from .trips import LONGEST_TRIP_SECONDS, SCORED_SECONDS, Turns
 
 USUAL_TRIPS = 10
 
@@ -103,28 +103,33 @@ def _in_the_simulator(run: Run, request: Request, learner: Learner, trials: int 
 def _on_a_robot(run: Run, request: Request, learner: Learner, count: int) -> Score:
     controls = Controls()
     with stopped_by_signals(controls), ConnectedRobot(request, learner.spec.actions) as robot:
-        ours, theirs = alternate(robot, learner, count, controls)
-    stretch = robot.stretch
-    table = [["", "arrived", "mean steps", "mean seconds", "95% range"]]
-    for name, trips in ((str(run.name), ours), ("hand-written", theirs)):
-        span = "-" if trips.low is None else f"{trips.low:.1f} to {trips.high:.1f} s"
-        means = f"{trips.mean_steps:.1f}", f"{trips.mean_seconds:.1f}"
-        table.append([name, f"{trips.arrivals} of {count}", *means, span])
+        turns = Turns(robot, learner, controls)
+        ours, theirs = turns.take(count)
+    stretch, other = robot.stretch, turns.reference
+    names = [name for name in ours if name.startswith(("arrivals", "mean"))]
+    table = [[f"{count} turns", *(name.replace("_", " ") for name in names), "95% range"]]
+    for driver, figures in ((str(run.name), ours), (other, theirs)):
+        span = "-" if count == 1 else "{low:.3g} to {high:.3g}".format(**figures)
+        table.append([driver, *(f"{figures[name]:.3g}" for name in names), span])
     notes = [
         f"This is simulated, in {stretch.room_name}."
         if stretch.room
         else f"Measured on {stretch.brick_name or stretch.settings.robot}.",
-        f"The robot judges its own arrivals. A failed trip counts {LONGEST_TRIP_SECONDS:.0f} s.",
+        f"The robot judges its own arrivals. A failed trip counts {LONGEST_TRIP_SECONDS:.0f} s."
+        if turns.goal
+        else f"Each turn lasts {SCORED_SECONDS:.0f} s.",
     ]
     data = {"simulated": bool(stretch.room), "robot": stretch.settings.robot, "trials": count}
-    data |= asdict(ours) | {f"hand_written_{name}": value for name, value in asdict(theirs).items()}
-    return Score(_verdict(ours, theirs), table, notes, data)
+    of_reference = measure_of(learner.TASK).of_reference
+    data |= ours | {of_reference(name): value for name, value in theirs.items()}
+    return Score(_verdict(ours, theirs, other), table, notes, data)
 
 
-def _verdict(ours: Trips, theirs: Trips) -> str:
-    if not (ours.arrivals or theirs.arrivals):
-        return "Neither the learned weights nor the hand-written controller reached the lamp."
-    for faster, slower, word in ((ours, theirs, "faster"), (theirs, ours, "slower")):
-        if faster.high is not None and slower.low is not None and faster.high < slower.low:
-            return f"The learned weights are {word} than the hand-written controller."
-    return "These trips do not show which is faster, since the two ranges overlap."
+def _verdict(ours: dict[str, Any], theirs: dict[str, Any], other: str) -> str:
+    if ours.get("arrivals") == theirs.get("arrivals") == 0:
+        return f"Neither the learned weights nor the {other} controller arrived."
+    words = ("are faster", "are slower") if "arrivals" in ours else ("score less", "score more")
+    for lower, higher, word in zip((ours, theirs), (theirs, ours), words, strict=True):
+        if lower["high"] is not None and lower["high"] < higher["low"]:
+            return f"The learned weights {word} than the {other} controller."
+    return "These turns do not show which is better, since the two ranges overlap."

@@ -145,7 +145,7 @@ def test_gymnasium_on_a_robot_ends_on_arrival_and_resets_by_backing_off():
 
 
 def test_gymnasium_on_a_virtual_brick_follows_its_sensors():
-    with gymnasium.make(GYM, robot="virtual:serial", sensors=4, render_mode="rgb_array") as env:
+    with gymnasium.make(GYM, robot="virtual:serial", sensors=1, render_mode="rgb_array") as env:
         assert env.reset(seed=0)[0].shape == env.observation_space.shape == (1,)
         assert len(env.step(3)[4]["pose"]) == 5
         assert env.render().shape == (400, 400, 3)

@@ -2,8 +2,10 @@
 
 import gymnasium
 import pytest
+from gymnasium.utils.env_checker import check_env
 
 import lightseeker
+from lightseeker import LightseekerError
 from lightseeker.robot.config.wiring import Wiring
 from lightseeker.robot.interface import Battery
 from lightseeker.sim.chassis import Chassis
@@ -11,6 +13,8 @@ from lightseeker.sim.robot import SimRobot
 from lightseeker.sim.room import Room
 from lightseeker.sim.world import World
 from support.runs import learned
+
+GYM = "lightseeker.sim.gym:LightSeeker-v0"
 
 
 class Flat(SimRobot):
@@ -22,7 +26,7 @@ class Flat(SimRobot):
 
 
 def in_gymnasium(run, robot):
-    with gymnasium.make("lightseeker.sim.gym:LightSeeker-v0", robot=robot) as env:
+    with gymnasium.make(GYM, robot=robot) as env:
         env.reset()
         for _ in range(100):
             env.step(3)
@@ -40,3 +44,39 @@ def test_a_trip_that_never_arrives_counts_a_minute_and_the_other_driver_goes_on(
     score = lightseeker.evaluate(learned(learner="random", steps=1), robot="sim:lamp", trials=1)
     assert score.hand_written_arrivals == 1
     assert score.hand_written_mean_seconds < 15 < score.mean_seconds <= 60
+
+
+def test_a_task_without_trips_is_scored_in_turns():
+    run = learned(task="line", learner="hand-written", steps=1)
+    score = lightseeker.evaluate(run, robot="sim", trials=2)
+    assert 0.5 < score.mean_score <= 1
+    assert score.hand_written_mean_score == pytest.approx(score.mean_score, abs=0.2)
+    assert "lamp" not in repr(score)
+
+
+@pytest.mark.parametrize("count", [1, 2, 3])
+def test_in_gymnasium_sensors_is_a_count_with_or_without_a_robot(count):
+    for options in ({}, {"robot": "sim"}):
+        with gymnasium.make(GYM, sensors=count, **options) as env:
+            assert env.reset()[0].shape == (count,)
+
+
+def test_in_gymnasium_a_task_gives_the_reward_and_the_end():
+    with gymnasium.make(GYM, task="line") as env:
+        check_env(env.unwrapped, skip_render_check=True)
+        reading, _ = env.reset(seed=3)
+        assert min(reading) < 0.8 * max(reading)
+        outcomes = [env.step(0)]
+        while not outcomes[-1][2]:
+            outcomes.append(env.step(0))
+        assert outcomes[-1][1] < 0 < max(outcome[1] for outcome in outcomes)
+        reading, _ = env.reset()
+        assert min(reading) < 0.8 * max(reading)
+
+
+@pytest.mark.parametrize("use", [lambda robot: robot.step(0), lambda robot: robot.read()])
+def test_a_closed_robot_says_so(use):
+    with lightseeker.connect("sim") as robot, pytest.raises(LightseekerError, match="two wheel"):
+        robot.move(5)
+    with pytest.raises(LightseekerError, match="has been closed"):
+        use(robot)
