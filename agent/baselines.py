@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 FORWARD, LEFT, RIGHT, SPIN_LEFT, SPIN_RIGHT = range(5)
 # For each number of sensors, the offset from the line with which it laps fastest.
-ON_THE_LINE = {1: 0.5, 2: 0.5, 3: 0.2}
+ON_THE_LINE = {1: 0.85, 2: 0.35, 3: 0.35}
 
 
 def steer_by_three(reading: "Reading") -> int:

@@ -47,6 +47,12 @@ class Floor(Sensors):
         axle = self._middle[place] + way * (1j * CARELESS_PLACE * dice.uniform(-1, 1) - self._reach)
         return float(axle.real), float(axle.imag), cmath.phase(way)
 
+    def across(self, beyond: float) -> tuple[float, float, float]:
+        """Facing across the line, with every sensor so many metres beyond its middle."""
+        way = 1j * self._along[0]
+        axle = self._middle[0] + way * (beyond - self._reach)
+        return float(axle.real), float(axle.imag), cmath.phase(way)
+
     def levels(self, x: Number, y: Number, heading: Number, *_: Any, **__: Any) -> list[Number]:
         line, facing = self.line, cmath.rect(1, heading)
         front = complex(x, y) + self._reach * facing

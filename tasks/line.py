@@ -13,10 +13,10 @@ if TYPE_CHECKING:
 
 # Black and white must differ by this many counts.
 LEAST_CONTRAST = 10
-# A reading within this share of white is white, since floors are uneven.
-WHITE_MARGIN = 0.2
-# The line is lost after this many steps without a sight of it.
-PATIENCE = 6
+# Readings within these shares of white and of black count as those, since floors are uneven.
+WHITE_MARGIN, BLACK_MARGIN = 0.25, 0.1
+# A sensor sees the line from this darkness on. The line is lost after so many steps unseen.
+SEEN, PATIENCE = 0.17, 5
 # The robot looks for the line by swinging to these angles in turn, at this share of its speed.
 SWINGS, SWING_SPEED = [radians(angle) for angle in (25, -25, 60, -60, 120, -120)], 0.6
 # On the tape, one sensor can leave by either edge, so what happens there counts for less.
@@ -30,16 +30,15 @@ NO_LINE = (
 class Line(Task):
     SENSOR_MODE = "reflect"
     WHEEL_SPEED = 165.0
-    LEARNING = {"delay": 1, "gamma": 0.5, "hold": 2, "curiosity": 4.0, "alpha": 0.75}
+    LEARNING = {"alpha": 0.55, "settle": 6, "curiosity": 3.7, "hold": 2, "delay": 1, "gamma": 0.5}
     ROOM = {"line": True}
     MEASURE = "laps"
 
     AIM = "follow the line"
-    INPUT_NAMES = ("side", "on line", "off line")
+    INPUT_NAMES = ("side", "on line")
     INPUT_HELP = {
         "side": "above 0 if the line is on the left. With one sensor: above 0 over the floor",
-        "on line": "1 right on the line. With one sensor: 1 on its edge",
-        "off line": "0.1 far from it",
+        "on line": "highest right on the line. With one sensor: on its edge",
     }
     REWARD_HELP = "It is rewarded for driving forward on the line, and for getting back onto it."
     DOING = {
@@ -51,7 +50,9 @@ class Line(Task):
 
     # Each sensor's darkest and brightest reading so far.
     _black = _white = ()  # type: Reading
-    _side, _on_line = 0.0, False
+    # The latest reading, and what it says of the line.
+    _latest = ()  # type: Reading
+    _offset, _side, _on_line = 0.0, 0.0, False
     # The moves since just before it last saw the line.
     _astray = ()  # type: tuple[Wheels, ...]
 
@@ -86,19 +87,16 @@ class Line(Task):
     def inputs(self, reading: "Reading") -> "Sequence[float]":
         offset = self.offset(reading)
         side = ON_TAPE * offset if len(reading) == 1 and offset < 0 else offset
-        return [side, 1.5 * (1 - abs(offset)), 0.1 * abs(offset) + 1e-6]
+        return [side, 1.7 * (1 - abs(offset))]
 
     def reward(self, step: "Step") -> float:
         before, after = self.offset(step.reading), self.offset(step.next_reading)
         crossed_the_edge = len(step.reading) == 1 and before * after < 0
         was_on, is_on = 1 - abs(before), 1 - abs(after) * (not crossed_the_edge)
         forward = sum(step.wheels) / 2
-        return (
-            1.65 * forward * was_on
-            + min(forward, 0.5) * (is_on - 0.12)
-            + 0.2 * (is_on - was_on)
-            - 0.23
-        )
+        # Speed counts on the line, and a way back onto it counts more if it also leads forward.
+        way_back = min(forward, 0.5) * is_on + 0.25 * (is_on - was_on)
+        return 1.8 * forward * was_on + way_back - 0.27
 
     def score(self, step: "Step") -> float:
         """The share of full speed that it makes with the line in sight."""
@@ -106,18 +104,14 @@ class Line(Task):
 
     def offset(self, reading: "Reading") -> float:
         """From -1 to 1, and 0 on the line. Out of sight, the line is where it was last seen."""
-        dark = self._darkness(reading)
-        if len(dark) == 1:
-            return 1 - 2 * dark[0]
-        if max(dark) <= WHITE_MARGIN:
-            return 1.0 if self._side > 0 else -1.0
-        return (dark[0] - dark[-1]) / sum(dark) * (len(dark) - 1) / 3  # a third for each gap
+        return self._offset if reading == self._latest else self._locate(reading)[0]
 
     def look(self, reading: "Reading") -> "Reading":
-        self._black = tuple(map(min, reading, self._black or reading))
-        self._white = tuple(map(max, reading, self._white or reading))
-        self._on_line = max(self._darkness(reading)) > WHITE_MARGIN
-        self._side = self.offset(reading) or self._side
+        if reading != self._latest:
+            self._black = tuple(map(min, reading, self._black or reading))
+            self._white = tuple(map(max, reading, self._white or reading))
+            self._latest, (self._offset, self._on_line) = reading, self._locate(reading)
+            self._side = self._offset or self._side
         return reading
 
     def follow(self, step: "Step") -> None:
@@ -129,15 +123,16 @@ class Line(Task):
         vars(task).update(_black=self._black, _white=self._white)
         return task
 
-    def _darkness(self, reading: "Reading") -> "list[float]":
-        """For each sensor, from 0 over the floor to 1 over the tape."""
-        shares = (
-            (white - value) / (white - black) if white - black >= LEAST_CONTRAST else 0.0
-            for value, black, white in zip(reading, self._black or reading, self._white or reading)
-        )
-        return [
-            min(1.0, max(0.0, (share - WHITE_MARGIN) / (0.9 - WHITE_MARGIN))) for share in shares
-        ]
+    def _locate(self, reading: "Reading") -> "tuple[float, bool]":
+        """The offset, and whether the line is in sight."""
+        dark = list(map(darkness, reading, self._black or reading, self._white or reading))
+        in_sight = max(dark) > SEEN
+        if len(dark) == 1:
+            return 1 - 2 * dark[0], in_sight
+        if not in_sight:
+            return 1.0 if self._side > 0 else -1.0, False
+        outermost = (len(dark) - 1) / 3
+        return outermost * (dark[0] - dark[-1]) / sum(dark), True
 
     def _search(self) -> "Moves[bool]":
         began = self.odometer.heading
@@ -146,3 +141,11 @@ class Line(Task):
             while not self._on_line and (began + angle - self.odometer.heading) * speed > 0:
                 yield "search", (-speed, speed)
         return self._on_line
+
+
+def darkness(value: float, black: float, white: float) -> float:
+    """From 0 over the floor to 1 over the tape."""
+    if white - black < LEAST_CONTRAST:
+        return 0.0
+    share = ((white - value) / (white - black) - WHITE_MARGIN) / (1 - WHITE_MARGIN - BLACK_MARGIN)
+    return 0.0 if share < 0 else min(1.0, share)

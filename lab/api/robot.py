@@ -43,7 +43,8 @@ class ConnectedRobot(Driver):
             self.connection, self.stretch = stack.enter_context(connected(request, Controls()))
             self.settings = self.stretch.settings
             spec = RobotSpec(len(self.settings.wiring.sensors), actions)
-            robot = stack.enter_context(self.connection.open_robot(self.settings.wiring))
+            wiring, mode = self.settings.wiring, self.task.SENSOR_MODE
+            robot = stack.enter_context(self.connection.open_robot(wiring, mode))
             super().__init__(robot, spec, self.settings.model_dump())
             self._open, self._closed = stack.pop_all(), False
 
