@@ -1,5 +1,6 @@
 """What the benchmarks of the core share."""
 
+import argparse
 import subprocess
 import sys
 import tempfile
@@ -10,6 +11,15 @@ from lightseeker.lab.sweep import Sweep, run_sweep
 
 ROOMS = ["lamp", "daylight", "dim", "rough"]
 LIGHTSEEKER = [sys.executable, "-m", "lightseeker.cli"]
+
+
+def seeds_asked_for(description, usual=200):
+    """None of the usual seeds was used for tuning."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--seeds", type=int, default=usual)
+    parser.add_argument("--smallest", action="store_true")
+    args = parser.parse_args()
+    return range(20_000, 20_000 + (1 if args.smallest else args.seeds))
 
 
 def print_table(title, rows):

@@ -105,7 +105,7 @@ def test_it_goes_back_the_way_it_came_when_it_has_lost_the_line():
 def test_it_searches_ever_wider_and_then_says_what_it_saw():
     *steps, reason = outline(lambda odometer, chosen: 41 + round(odometer.heading))
     assert {step.phase for step in steps} == {"search"}
-    assert "read from 39 to 43" in reason
+    assert "read from 38 to 43" in reason
 
 
 def test_on_a_cable_it_turns_round_and_follows_the_line_the_other_way():

@@ -6,6 +6,7 @@ from gymnasium.utils.env_checker import check_env
 
 import lightseeker
 from lightseeker import LightseekerError
+from lightseeker.agent import Learner
 from lightseeker.robot.config.wiring import Wiring
 from lightseeker.robot.interface import Battery
 from lightseeker.sim.chassis import Chassis
@@ -41,9 +42,15 @@ def test_a_flat_battery_stops_every_way_of_driving(drive):
 
 
 def test_a_trip_that_never_arrives_counts_a_minute_and_the_other_driver_goes_on():
-    score = lightseeker.evaluate(learned(learner="random", steps=1), robot="sim:lamp", trials=1)
-    assert score.hand_written_arrivals == 1
-    assert score.hand_written_mean_seconds < 15 < score.mean_seconds <= 60
+    class Spinner(Learner):
+        def learn(self, reading, action, next_reading):
+            pass
+
+        def policy(self):
+            return lambda reading: 3
+
+    score = lightseeker.evaluate(lightseeker.learn("sim:lamp", Spinner, 1), robot="sim", trials=1)
+    assert (score.arrivals, score.mean_seconds, score.hand_written_arrivals) == (0, 60, 1)
 
 
 def test_a_task_without_trips_is_scored_in_turns():
