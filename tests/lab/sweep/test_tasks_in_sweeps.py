@@ -12,6 +12,8 @@ class Forward(Task):
     AIM = "drive forward"
     def reward(self, step):
         return sum(step.wheels) / 2
+    def inputs(self, reading):
+        return [1.0]
 """
 QUICK = {"room": "lamp", "seeds": 2, "steps": 150, "score_at": [], "trial_seconds": 3, "jobs": 1}
 # With random actions and no future reward, each action's value soon is its own reward.
