@@ -15,7 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--out",
         type=Path,
         metavar="FILE.html",
-        help="default: in the run's folder, or beside a zip",
+        help="default: in its folder, or beside a zip",
     )
     watch.add_no_browser(parser)
 

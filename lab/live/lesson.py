@@ -31,7 +31,6 @@ from .start_page import StartPage
 USUAL = {"robot": "sim", "task": "lamp", "learner": "default"}
 USUAL_STEPS = 3000
 LOOK_SECONDS = 1.0  # between looks for a brick
-READING_SECONDS = 0.1
 PAGE_WAIT = 10.0
 
 
@@ -48,7 +47,7 @@ class Lesson(Watcher):
             self._picked["robot"] = ONE_SENSOR
         self._named = dict(self._picked)
         self._robot_is_chosen = "robot" in given.given()
-        self._looked = self._read = 0.0
+        self._looked = 0.0
         self._runs: set[str] = set()  # those that a page has been offered
         self._writing = Lock()
         server.file = self._file
@@ -116,10 +115,9 @@ class Lesson(Watcher):
 
     def on_step(self, step: Step) -> None:
         self._page.show(readings=list(step.next_reading))
-        if not self._page.controls.stopping:  # the simulator would race
-            time.sleep(max(0, self._read + READING_SECONDS - time.monotonic()))
-        self._read = time.monotonic()
-        if self._read > self._looked + LOOK_SECONDS:
+        if self._picked["robot"].lower().startswith("sim"):  # it has no clock of its own
+            time.sleep(step.seconds)
+        if time.monotonic() > self._looked + LOOK_SECONDS:
             self._look()
 
     def _request(self, asked: Begin) -> Request:
