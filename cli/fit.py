@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from importlib.util import find_spec
+from pathlib import Path
 
 from ..agent.errors import BadInputError, LightseekerError
 from ..lab.text import aligned, command_line
@@ -43,7 +44,7 @@ def run(args: Namespace) -> Output:
     folder = new_folder(args.out, "fit")
     room, report = folder / write_up.ROOM_FILE, folder / REPORT_FILE
     write_up.write_room(fit, room)
-    write_report(fit, report, logged.folder.resolve().name)
+    write_report(fit, report, Path(logged.name).name)
 
     words = ["learn", "--robot", f"sim:{room}"]
     for name, value in logged.settings.drive.model_dump(exclude_defaults=True).items():
@@ -58,7 +59,7 @@ def run(args: Namespace) -> Output:
     ]
     lines += [f"Room: {room}", f"Report: {report}", f"Next: {command_line(*words)}"]
     data = {
-        "run": logged.folder,
+        "run": logged.name,
         "room": room,
         "report": report,
         "steps": len(fit.recording),

@@ -98,6 +98,10 @@ class Chassis(Clock):
         if bearing is not None:
             world.place(world.x, world.y, side + math.pi - bearing)
 
+    def stand_across_line(self, beyond: float) -> None:
+        if self.world.floor:
+            self.world.place(*self.world.floor.across(beyond))
+
     def swap_motor_cables(self) -> None:
         self.wiring = self.wiring.model_copy(update={"motors": self.wiring.motors[::-1]})
 

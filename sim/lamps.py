@@ -21,15 +21,17 @@ LAMPS: dict[str, dict[str, tuple[float, float]]] = {
     "torch": {"lamp_height": (0.1, 0.1), "lumens": (52.4, 52.4), "lamp_beam": (80, 80)},  # 30 cd
     "bare": {},
 }
+PLAIN = {"lamp_height": 0.0, "lamp_beam": None, "lamp_tilt": 0.0, "lamp_ripple": 0.0}
 USUAL_LAMPS = ("bulb", "desk", "phone")
 # Cheap or dimmed LEDs on the mains flicker.
 ON_MAINS, RIPPLING_SHARE, RIPPLES = ("bulb", "desk", "table"), 1 / 3, (0.2, 0.5)
 
 
-def draw_lamp(kind: str, seed: int) -> dict[str, float]:
+def draw_lamp(kind: str, seed: int) -> dict[str, float | None]:
     """The room's keys for this seed's lamp of that kind."""
     dice = Random(f"{kind} {seed}")
-    keys = {key: round(dice.uniform(*span), 3) for key, span in LAMPS[kind].items()}
+    keys: dict[str, float | None] = dict(PLAIN)
+    keys |= {key: round(dice.uniform(*span), 3) for key, span in LAMPS[kind].items()}
     if kind in ON_MAINS and dice.random() < RIPPLING_SHARE:
         keys["lamp_ripple"] = round(dice.uniform(*RIPPLES), 2)
     return keys

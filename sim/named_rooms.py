@@ -56,7 +56,9 @@ def with_kit(seed: int, given: dict[str, Any]) -> dict[str, Any]:
     """Add the keys that the kind of lamp and of body stand for, where they are not given."""
     lamp, body = (str(given.get(key)).lower() for key in ("lamp", "body"))
     drawn = draw_lamp(lamp, seed) if lamp in LAMPS else {}
-    if body == "drawn":
+    if body == "standard":
+        drawn |= {key: Room.model_fields[key].default for key in BODIES}
+    elif body == "drawn":
         dice = Random(f"body {seed}")
         drawn |= {key: round(dice.uniform(*span), 3) for key, span in BODIES.items()}
     line = given.get("line")

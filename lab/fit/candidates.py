@@ -12,6 +12,8 @@ from .unknowns import Guess
 CLOSE_COST = 20.0
 # A real room has more numbers to adjust, so it gains about this much a sensor from mere noise.
 REAL_HANDICAP = 12.0
+# A beam can also pass for an error in the path, so it must lower the cost by this much.
+BEAM_HANDICAP = 40.0
 MOST_ATTEMPTS = 4
 
 
@@ -41,6 +43,11 @@ def _refined(model: Model, guess: Guess, known: dict[str, float]) -> list[Search
     fit.improve(6, learn_noise=True)
     if guess.real:
         fit.mark_pushing()
+        beamed = copy(fit)
+        beamed.unknowns = fit.unknowns.with_beam()
+        beamed.improve(10)
+        fit.improve(4)
+        fit = beamed if beamed.cost() < fit.cost() - BEAM_HANDICAP else fit
     else:
         tried = sorted((_with_response(name, start, fit) for name in RESPONSES), key=Search.cost)
         fit = tried[0]

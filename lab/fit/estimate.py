@@ -1,5 +1,6 @@
 """Estimates a room from a recording, and how sure each of its values is."""
 
+import cmath
 import math
 from dataclasses import dataclass
 from typing import Any
@@ -16,6 +17,7 @@ from .model import Model
 from .quantities import EACH_SENSOR, QUANTITIES
 from .recording import Recording
 from .search import Search
+from .unknowns import LEAST_BEAM, USUAL
 
 # From one distance, the response cannot be told from the shape of a sensor's field of view.
 LEAST_RANGE = 1.3
@@ -24,6 +26,7 @@ LEAST_RANGE = 1.3
 LEAST_LEAD = 12.0
 LEAST_METRES = 0.1
 NEED_THE_LAMP = ("lamp_reading", "room_readings", "sensitivity", "sensor_ahead", "field_of_view")
+NEED_THE_LAMP += ("lamp_height", "lamp_beam")
 REPORTED_DIRECTIONS = np.radians(np.arange(0, 360, 45))
 DRAWS = 200
 
@@ -85,7 +88,11 @@ def estimate(
         _values(best, alike),
         list(dict.fromkeys(responses)),
         recording,
-        np.clip(model.readings(best.body(), best.path), 0, 100),
+        np.clip(
+            model.readings(best.body(), best.room_table(best.shared).get("beam", 0j), best.path),
+            0,
+            100,
+        ),
     )
 
 
@@ -94,6 +101,8 @@ def _room_keys(table: dict[str, Any]) -> dict[str, Any]:
     room = {key: value for key, value in table.items() if key in Room.model_fields}
     for name in room.keys() & QUANTITIES.keys():
         room[name] = np.clip(room[name], QUANTITIES[name].low, QUANTITIES[name].high).tolist()
+    if room.get("lamp_beam") == 360:
+        del room["lamp_beam"]
     if "facing" in room:
         room["facing"] = max(room["facing"], room["background"])
     return room
@@ -109,10 +118,29 @@ def _reading(table: dict[str, Any], lux: Any) -> Any:
     return table["sensor_gains"][1] * EV3_SCALE * np.log1p(table["sensitivity"] * lux / EV3_KNEE)
 
 
+def _with_beam(table: dict[str, Any]) -> dict[str, Any]:
+    """The search's beam, which is smooth, as that of a room file. The lumens stay as they are."""
+    beam, lux = table.pop("beam"), table["lumens"] / (4 * math.pi)
+    if abs(beam) < LEAST_BEAM:
+        return table | {"lamp_reading": _reading(table, lux), "lamp_beam": 360}
+    lux *= math.exp(abs(beam))
+    width = 2 * math.degrees(math.acos(1 - math.log(2) / abs(beam)))
+    brighter = (
+        USUAL.model_copy(update={"lumens": table["lumens"], "lamp_beam": width}).candela / lux
+    )
+    return table | {
+        "lamp_reading": _reading(table, lux),
+        "lamp_beam": width,
+        "lamp_aim": math.degrees(cmath.phase(beam)),
+        "sensitivity": table["sensitivity"] / brighter,
+        "floor_lux": table["floor_lux"] * brighter,
+    }
+
+
 def _table(found: Search, shared: Floats) -> dict[str, Any]:
     table = found.room_table(shared)
     if found.unknowns.real:
-        table["lamp_reading"] = _reading(table, table["lumens"] / (4 * math.pi))
+        table = _with_beam(table)
         table["room_readings"] = room_readings(table, REPORTED_DIRECTIONS)
     return table | {
         # The simulator rounds its readings, which adds the rest.

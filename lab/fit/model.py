@@ -11,35 +11,24 @@ from typing import Any
 import numpy as np
 from scipy.signal import lfilter
 
-from ...sim.body import Body, build_body, flattened
+from ...sim.body import Body, build_body
 from ...sim.light import Sensors
 from ...sim.maths import ARRAYS
 from ...sim.noise import Noise
 from ...sim.physics import SLIP_SECONDS, Physics
-from ...sim.room_light import AIMS, LightTable, far_light
 from ...sim.world import Floats
 from .recording import Recording
-from .unknowns import USUAL, waves
+from .unknowns import USUAL
 
 NOISE = Noise(0, 0)  # it does nothing without slip
 REST_SECONDS = 1.0
 TICK = 0.01
-PLACES = np.linspace(-2.5, 2.5, 7)
-SLOPE_WAVES = np.r_[[np.ones_like(AIMS)], waves(AIMS, 2)]
 # The columns of the errors.
 TURN, AHEAD, ASIDE, LIGHT = 0, 1, 2, slice(3, None)
 
 
 def body_of(room_table: dict[str, Any]) -> Body:
-    """A real room's `slopes` are no key of a room file, but they shape its table of light."""
-    room = USUAL.model_copy(update=room_table)
-    body = build_body(room, 0)
-    if not room.is_real:
-        return body
-    along_x, along_y = room_table["slopes"] @ SLOPE_WAVES
-    change = np.exp(PLACES[:, None, None] * along_x + PLACES[:, None] * along_y)
-    grid, table = flattened(LightTable(PLACES, PLACES, far_light(room, AIMS) * change), room)
-    return body._replace(grid=grid, room_light=table)
+    return build_body(USUAL.model_copy(update=room_table), 0)
 
 
 class Model:
@@ -84,17 +73,22 @@ class Model:
             np.hypot(np.hypot(left, right), least) / 2 * np.sqrt(SLIP_SECONDS / seconds)
         )
 
-    def readings(self, body: Body, path: Floats) -> Floats:
+    def readings(self, body: Body, beam: complex, path: Floats) -> Floats:
         heading, lamp = path[:, 2], np.exp(path[:, 0] + 1j * (path[:, 1] + path[:, 2]))
-        levels = Sensors(body, ARRAYS).levels(
+        gain = np.exp((-lamp / abs(lamp) * beam.conjugate()).real)
+        levels = Sensors(body._replace(lamp_light=body.lamp_light * gain), ARRAYS).levels(
             -lamp.real, -lamp.imag, heading, np.cos(heading), np.sin(heading), 0.0, 0.0, 0.0
         )
         return np.array(levels)[self.recording.places].T
 
-    def errors(self, body: Body, path: Floats) -> Floats:
+    def errors(self, table: dict[str, Any], path: Floats) -> Floats:
         """Light in counts. Motion in degrees of the wheels, which favours no size of robot."""
+        body = body_of(table)
         errors = np.zeros((len(path), 3 + len(self.recording.places)))
-        measured, expected = self.recording.readings, self.readings(body, path)
+        measured, expected = (
+            self.recording.readings,
+            self.readings(body, table.get("beam", 0j), path),
+        )
         # A reading at either end of the scale says only "at least this far".
         beyond = ((measured >= 100) & (expected > 100)) | ((measured <= 0) & (expected < 0))
         errors[:, LIGHT] = np.where(beyond, 0, expected - measured)

@@ -25,6 +25,8 @@ QUANTITIES = {
     "lamp_reading": Quantity("what the lamp alone reads at 1 m", 0, 1000, 0.5, 0.1),
     "room_readings": Quantity("without the lamp's beam, every 45° to the left", 0, 1000, 5, 0, 2.5),
     "lumens": Quantity("of the lamp", 0, 100_000, 0, 0.1),
+    "lamp_height": Quantity("metres above the sensors", 0, 2, 0.04),
+    "lamp_beam": Quantity("degrees, to half the light; 360 is all sides", 10, 360, 0, 0.25),
     "sensitivity": Quantity("counts of the converter for each lux", 0.001, 100, 0, 0.3),
     "floor_lux": Quantity("light on the floor", 0, 100_000, 0),
     "sensor_ahead": Quantity("metres ahead of the axle", -0.14, 0.14, 0.04),

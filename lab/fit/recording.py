@@ -63,7 +63,7 @@ def recording_of(run: Run) -> Recording:
     if moving < FEWEST_STEPS:
         raise BadInputError(
             f"A fit needs {FEWEST_STEPS} steps of driving with one robot in one unchanged room, "
-            f"and {run.folder} has {moving}. Record a longer run with `lightseeker learn`."
+            f"and {run.name} has {moving}. Record a longer run with `lightseeker learn`."
         )
     return Recording(
         times[rows],

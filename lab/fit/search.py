@@ -55,7 +55,7 @@ class Search:
         return body_of(self.room_table(self.shared))
 
     def errors(self, shared: Floats, path: Floats) -> Floats:
-        return self.model.errors(body_of(self.room_table(shared)), path)
+        return self.model.errors(self.room_table(shared), path)
 
     def _precision(self) -> Floats:
         """One over the spread of each error."""

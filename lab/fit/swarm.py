@@ -29,8 +29,8 @@ PUSHING = BUMP_DISTANCE + 0.03
 NEAREST_WALL, FURTHEST = 0.8, 4.0
 
 # The rows of the particles' state. The robot's traits come last, and drift a little each step.
-X, Y, HEADING, STUCK, LOG_RATIO, SIDE_ANGLE, LOG_FOCUS, LATENESS, AHEAD, POWER = range(10)
-DRIFT = np.array([0.004, 0.006, 0.02, 0.03, 0.001, 0.005])[:, None]
+X, Y, HEADING, STUCK, LOG_RATIO, SIDE_ANGLE, LOG_FOCUS, LATENESS, AHEAD, HEIGHT, POWER = range(11)
+DRIFT = np.array([0.004, 0.006, 0.02, 0.03, 0.001, 0.003, 0.005])[:, None]
 SENSOR_SIDES = {1: (0,), 2: (1, -1), 3: (1, 0, -1)}
 # After so many steps, the worse half of the islands is dropped.
 CULLS = (80, 160, 240)
@@ -102,6 +102,7 @@ class Swarm:
         state[LOG_FOCUS] = dice.uniform(0, 2.5, PARTICLES)
         state[LATENESS] = dice.uniform(0, 1, PARTICLES)
         state[AHEAD] = dice.uniform(0, MOST_AHEAD, PARTICLES)
+        state[HEIGHT] = dice.uniform(0, 0.17, PARTICLES)
         state[POWER] = 1 if real else dice.uniform(0.3, 0.8, PARTICLES)
         state[X] = -BUMP_DISTANCE * np.exp(abs(dice.normal(0, 0.9, PARTICLES)))
         state[HEADING] = (
@@ -149,13 +150,15 @@ class Swarm:
         to_x = -state[X] - ahead * np.cos(state[HEADING])
         to_y = -state[Y] - ahead * np.sin(state[HEADING])
         bearing, squared = np.arctan2(to_y, to_x), to_x**2 + to_y**2
+        slant = squared + state[HEIGHT] ** 2 * self._real
+        level = np.sqrt(squared / slant)
         focus = np.exp(state[LOG_FOCUS])
         slopes = np.ones_like(mean)
         for side, seen, variance in zip(
             self._sides, self._seen[step].tolist(), self._variance[step].tolist(), strict=True
         ):
             aim = state[HEADING] + side * state[SIDE_ANGLE]
-            beam = np.cos(bearing - aim).clip(0.01, 1) ** focus / squared
+            beam = (level * np.cos(bearing - aim)).clip(0.01, 1) ** focus / slant
             slopes[0] = beam ** state[POWER]
             slopes[2], slopes[3] = side == 1, side == -1
             slopes[4:] = waves(aim, (len(mean) - 4) // 2)
@@ -214,6 +217,7 @@ class Swarm:
             "right_angle": -angle,
             "log_field_of_view": math.log(math.degrees(2 * half_view)),
             "sensor_ahead": float(traits[AHEAD]),
+            "lamp_height": max(abs(float(traits[HEIGHT])), 0.03),
             "delay": float(np.interp(traits[LATENESS], (0, 1), DELAYS)),
         }
         if self._real:

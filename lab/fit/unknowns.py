@@ -1,6 +1,7 @@
 """The numbers that a fit looks for, and the room that they stand for."""
 
 import math
+from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,10 +20,8 @@ SIDE_SENSOR = {"angle": USUAL.sensor_angles[0], "gain": 1.0, "offset": 0.0}
 # sine, which may well be this large.
 WAVE_LEEWAYS = (0.6, 0.4, 0.25, 0.15, 0.08, 0.05)
 WAVE_NAMES = [f"{part}{k + 1}" for k in range(len(WAVE_LEEWAYS)) for part in ("cos", "sin")]
-# Near windows make the light change from place to place. For each metre along x and along y, its
-# log changes by an even part and two waves.
-SLOPE_LEEWAY = 0.12
-SLOPE_NAMES = [[f"{name}_{axis}" for name in ("even", *WAVE_NAMES[:4])] for axis in "xy"]
+# A beam's log light is a cosine around the lamp. With a smaller swing, it shines to all sides.
+BEAM_LEEWAY, LEAST_BEAM = 1.5, 1.0
 DIRECTIONS = np.radians(np.arange(0, 360, 10))
 
 
@@ -74,7 +73,8 @@ class Unknowns:
             leeways = np.repeat(WAVE_LEEWAYS, 2).tolist()
             table |= {name: (0, leeway) for name, leeway in zip(WAVE_NAMES, leeways, strict=True)}
             table |= {"sensor_ahead": (0.05, 0.04), "middle_gain": (1, 0.05)}
-            table |= {name: (0, SLOPE_LEEWAY) for names in SLOPE_NAMES for name in names}
+            table["lamp_height"] = (0.08, 0.08)
+            table |= dict.fromkeys(("beam_x", "beam_y"), (0, 1e-4))
             table["log_lumens"] = (math.log(USUAL_LUMENS), 0.4)
         else:
             table["falloff"] = (USUAL.falloff, 0.4)
@@ -88,6 +88,12 @@ class Unknowns:
         table |= {name: (value, 1e-4) for name, value in known.items() if name in table}
         self.names = list(table)
         self.likely, self.leeway = np.array(list(table.values())).T
+
+    def with_beam(self) -> "Unknowns":
+        """The lamp need no longer shine alike to all sides."""
+        freed = copy(self)
+        freed.leeway = np.where(np.isin(self.names, ("beam_x", "beam_y")), BEAM_LEEWAY, self.leeway)
+        return freed
 
     def scaled(self, values: dict[str, float]) -> Floats:
         """These values as a point for the search: in leeways from what is likely."""
@@ -153,5 +159,6 @@ def _real_light(found: dict[str, float], field_of_view: float) -> dict[str, Any]
         "floor_lux": floor_lux,
         "surroundings": tuple((lux / floor_lux).tolist()),
         "sensor_ahead": found["sensor_ahead"],
-        "slopes": tuple(tuple(found[name] for name in names) for names in SLOPE_NAMES),
+        "lamp_height": abs(found["lamp_height"]),
+        "beam": complex(found["beam_x"], found["beam_y"]),
     }

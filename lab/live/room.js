@@ -1,7 +1,7 @@
 // Paints the simulated room from the layers of sim/scenery.py, and moves the ones that move.
 
 import { Camera } from "camera.js";
-import { byId, clamp, draw, fitToPanel, run, set, shorten } from "dom.js";
+import { byId, clamp, draw, fitToPanel, run, set } from "dom.js";
 
 const METRE = 190; // in the drawing's units
 const FADES = [0.25, 0.45, 0.7, 1];
@@ -28,6 +28,7 @@ export class RoomView {
   #drawn = {};
   #heading = 0;
   #held = null;
+  #tape = null; // the corners of a line on the floor
   #aimedAt = [0, 0];
   #zoomed = null; // as the user has chosen
 
@@ -39,9 +40,10 @@ export class RoomView {
   #build(room, width, height) {
     const { layers } = room;
     this.#drawn = { room, width, height };
+    this.#tape = Object.values(layers).flat().find(([kind]) => kind === "tape")?.[1];
     this.svg.replaceChildren();
-    const title = { x: 14, y: 18, class: "heading" };
-    shorten(draw(this.svg, "text", title, `Simulated: ${room.name}`), width - 130);
+    const title = draw(this.svg, "svg", { width: width - 116 }); // it cuts a long name off
+    draw(title, "text", { x: 14, y: 18, class: "heading" }, `Simulated: ${room.name}`);
     byId("room-panel").querySelector("li.around").hidden = !layers.around.length;
 
     // The view follows the robot, unless there are things in the room that it would leave out.
@@ -85,7 +87,7 @@ export class RoomView {
       this.#build(room, width, height);
     const [x, y, heading, ...lamp] = pose;
     if (this.camera && !this.#held)
-      this.#follow([pose, lamp, ...steps.flatMap((step) => (step.pose ? [step.pose] : []))]);
+      this.#follow([pose, ...(this.#tape ?? [lamp]), ...steps.map((step) => step.pose ?? pose)]);
     this.#aimedAt = room.hand ? [x, y] : [0, 0];
     this.#showLamp(this.#held ?? lamp);
     // The shorter way round, so that the drawing does not spin back at half a turn.

@@ -17,6 +17,13 @@ from support.runs import learned, scripted
 
 POSE_COLUMNS = ("x", "y", "heading", "lamp_x", "lamp_y")
 EXACT = "sensor_spread = 0\nmotor_spread = 0\n"
+BULB = """
+like = "curtained"
+body = "standard"
+lumens = 806
+lamp_height = 0.1
+lamp_ripple = 0
+"""
 HIDDEN = """
 facing = 36
 background = 12
@@ -94,12 +101,14 @@ def test_a_hidden_room_is_found_from_a_log_without_positions(cli):
 
 @pytest.mark.parametrize("ports", [(1, 2, 3), (1, 3), (2,)], ids=len)
 def test_a_real_room_is_found_with_any_number_of_sensors(cli, ports):
-    run = toured('like = "curtained"', wiring={"sensors": ports})
+    run = toured(BULB, wiring={"sensors": ports})
     result = cli("fit", run.folder, "--wheel-mm", 56, "--lumens", 806, "--json").data
     room, hidden, values = load_room(result["room"]), run.room, result["values"]
     assert room.response == "ev3"
     assert room.sensitivity == pytest.approx(hidden.sensitivity, rel=0.3)
     assert room.field_of_view == pytest.approx(hidden.field_of_view, rel=0.1)
+    assert room.lamp_height == pytest.approx(0.1, abs=0.04)
+    assert room.lamp_beam is None
     assert room.sensor_ahead == pytest.approx(0.08, abs=0.04)
     assert values["turn_rate"]["value"] == pytest.approx(201, rel=0.04)
     assert len(values["sensor_angles"]["value"]) == len(ports)
