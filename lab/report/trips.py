@@ -1,7 +1,7 @@
 """How long the robot's trips took, for the report and the live page alike."""
 
 from collections.abc import Iterator
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
@@ -65,19 +65,12 @@ class TripTimer:
 
 
 def timed_trips(run: Run) -> TripTimer:
-    """Kept with the run, like its timeline, since it takes a pass over the whole log."""
-    if "_trips" not in vars(run):
-        vars(run)["_trips"] = _true_trips(run)
-    return cast(TripTimer, vars(run)["_trips"])
-
-
-def _true_trips(run: Run) -> TripTimer:
     """A simulator knows where the robot was. There, a false arrival ends no trip."""
     timer, log = TripTimer(), dict(run.timeline)
     claimed = np.flatnonzero(log["event"] == "arrived")
     if len(claimed) and run.stretch.room and seeks_light(run.stretch):
-        poses = run.read_log(POSE_COLUMNS, log["event"] == "arrived")
-        x, y, _, light_x, light_y = stack(poses, POSE_COLUMNS).T
+        poses = stack(run.events, POSE_COLUMNS)[run.events["event"] == "arrived"]
+        x, y, _, light_x, light_y = poses.T
         log["event"] = log["event"].copy()
         log["event"][claimed[np.hypot(light_x - x, light_y - y) > TRUE_ARRIVAL]] = ""
     for part, stretch in in_parts(run.record, log):
