@@ -92,7 +92,7 @@ def progress_section(runs: Sequence[Summary]) -> Section:
     meanings = " ".join(
         dict.fromkeys(run.score_help or "" for run in runs if "score" in run.curves)
     )
-    text += f"\nThe task gives each step a score, and higher is better. {meanings}" * len(scores)
+    text += f"\nThe task gives each step a score. Higher is better. {meanings}" * len(scores)
     return Section("What happened", text.strip(), trips + scores)
 
 
@@ -105,7 +105,7 @@ def trials_section(runs: Sequence[Summary]) -> Section:
     ]
     for prefix, one in scored.items():
         label, (first, last) = one.measure.LABEL, one.values[[0, -1]]
-        text.append(f"{prefix}The {label} went from {first:.3g} to {last:.3g}.")
+        text.append(f"{prefix}{label.capitalize()}: {first:.3g} at first, {last:.3g} in the end.")
         if (arrived := one.figures.get("arrivals")) is not None:
             text[-1] += (
                 f" The first weights arrive in {arrived[0]:.0f} of {one.measure.trials} trials, "

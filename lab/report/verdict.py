@@ -24,11 +24,6 @@ PARTS = 18
 # Predictions this many times larger than any reward have diverged.
 DIVERGED = 1e4
 UNRANKED = ("too early", "stopped arriving")
-CHANGES = {
-    "better": "got better",
-    "worse": "got worse",
-    "no clear change": "did not get clearly better",
-}
 
 
 class Verdict(NamedTuple):
@@ -116,10 +111,9 @@ def _by_trips(run: Run, stay: Stay) -> Verdict:
         kind, words = "too early", f"It is too early to tell whether it got better: the {pace}"
     else:
         kind = _change(own[0], latest)
-        words = (
-            f"The {robot}, and {CHANGES[kind]}. Its first trip took {in_seconds(own[0])}, and its "
-            f"latest ones {in_seconds(fmean(latest))}"
-        )
+        change = f"and got {kind}" if kind != "no clear change" else "with no clear change of pace"
+        first, last = in_seconds(own[0]), in_seconds(fmean(latest))
+        words = f"The {robot}, {change}. Its first trip took {first}, and its latest ones {last}"
     return Verdict(kind, f"{words}.{doubt}", latest or own)
 
 
@@ -158,11 +152,20 @@ def _by_score(run: Run, stay: Stay) -> Verdict:
     first, latest = fmean(parts[:2]), parts[-PARTS // 3 :]
     if not learns(stretch):
         return Verdict("not learning", f"{_unlearning(stretch)}, {mean}", latest)
-    kind = "no clear change"
-    if abs(fmean(latest) - first) > max(3 * pstdev(latest), scores.std() / 2, 1e-9):
-        kind = "better" if fmean(latest) > first else "worse"
-    went = f"its mean score went from {first:.3g} at first to {fmean(latest):.3g} lately"
-    return Verdict(kind, f"The robot {CHANGES[kind]}: {went}.", latest)
+    went = f"mean score went from {first:.3g} at first to {fmean(latest):.3g} lately"
+    # The second bound is for a robot that learned late, whose own progress would pass for drift.
+    chance = min(_drift(np.array(parts[PARTS // 3 :])), max(3 * pstdev(latest), scores.std()))
+    if abs(fmean(latest) - first) <= chance + 1e-9:
+        return Verdict("no clear change", f"The robot's {went}, which may be chance.", latest)
+    kind = "better" if fmean(latest) > first else "worse"
+    return Verdict(kind, f"The robot got {kind}: its {went}.", latest)
+
+
+def _drift(samples: Floats) -> float:
+    """How far such samples stray by chance. The more each is like the last, the further."""
+    swings = samples - samples.mean()
+    correlation = np.clip(swings[1:] @ swings[:-1] / (swings @ swings or 1), 0, 0.9)
+    return float(1.5 * samples.std() * np.sqrt((1 + correlation) / (1 - correlation)))
 
 
 def _unlearning(stretch: Stretch) -> str:

@@ -218,3 +218,13 @@ def test_the_terminal_and_every_page_give_the_same_verdict(cli):
         tab = browser.new_page()
         tab.goto((folder / "replay.html").resolve().as_uri())
         assert verdict in tab.content()
+
+
+def test_a_line_run_is_judged_by_its_score_and_has_no_lamp():
+    run = learned(task="line", one_sensor=True, steps=250)
+    result, sections = checked(run)
+    assert "mean score" in result
+    assert "tape" in lines(sections["Where it drove"].figures[0])
+    assert "“on line” high" in sections["What it learned"].text
+    assert not re.search("lamp|trip", " ".join(one.text for one in sections.values()))
+    assert "latest score" in lightseeker.compare([run]).table[0]
