@@ -19,8 +19,8 @@ ENOUGH_SECONDS, ENOUGH_TRIPS = 20, 3
 CLEARLY_SHORTER = 0.7
 # One run is clearly ahead of another by this many standard errors, and this share of its result.
 CLEAR_ERRORS, CLEAR_SHARE = 2.5, 0.15
-# Neighbouring steps are alike, so a run's scores count as only this many samples.
-PARTS = 18
+# Neighbouring steps are alike, so scores are judged by their means over parts of a run.
+PARTS, LONGEST_PART = 18, 30
 # Predictions this many times larger than any reward have diverged.
 DIVERGED = 1e4
 UNRANKED = ("too early", "stopped arriving")
@@ -148,17 +148,22 @@ def _by_score(run: Run, stay: Stay) -> Verdict:
     mean = f"the robot's mean score was {scores.mean():.3g}."
     if len(scores) < max(PARTS, ENOUGH_SECONDS / stretch.settings.drive.step_seconds):
         return Verdict("too early", f"It is too early to tell: {mean}")
-    parts = [float(part.mean()) for part in np.array_split(scores, PARTS)]
-    first, latest = fmean(parts[:2]), parts[-PARTS // 3 :]
+    # The parts stay short in a long run, since most is learned in the first seconds.
+    parts = np.array(_means(scores, max(PARTS, len(scores) // LONGEST_PART)))
+    first, latest = parts[:2].mean(), _means(scores[-len(scores) // 3 :], PARTS // 3)
     if not learns(stretch):
         return Verdict("not learning", f"{_unlearning(stretch)}, {mean}", latest)
     went = f"mean score went from {first:.3g} at first to {fmean(latest):.3g} lately"
     # The second bound is for a robot that learned late, whose own progress would pass for drift.
-    chance = min(_drift(np.array(parts[PARTS // 3 :])), max(3 * pstdev(latest), scores.std()))
+    chance = min(_drift(parts[len(parts) // 3 :]), max(3 * pstdev(latest), scores.std()))
     if abs(fmean(latest) - first) <= chance + 1e-9:
         return Verdict("no clear change", f"The robot's {went}, which may be chance.", latest)
     kind = "better" if fmean(latest) > first else "worse"
     return Verdict(kind, f"The robot got {kind}: its {went}.", latest)
+
+
+def _means(scores: Floats, count: int) -> list[float]:
+    return [float(part.mean()) for part in np.array_split(scores, count)]
 
 
 def _drift(samples: Floats) -> float:
