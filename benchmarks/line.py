@@ -3,15 +3,13 @@
 python benchmarks/line.py [--seeds 200]
 """
 
+from tempfile import TemporaryDirectory
+
 from common import percent, print_table, seeds_asked_for
 
 import lightseeker
-from lightseeker.agent import DefaultLearner, Learner, Setting
-
-
-class RandomWeights(DefaultLearner):
-    def first_weights(self):
-        return [self.random.gauss(0, 1) for _ in self.input_names]
+from lightseeker.agent import Learner, Setting
+from lightseeker.tasks import Step
 
 
 class Coursework(Learner):
@@ -20,7 +18,7 @@ class Coursework(Learner):
     SETTINGS = {
         "alpha": Setting(0.2, 0, 1),
         "gamma": Setting(0.5, 0, 1),
-        "epsilon": Setting(0.3, 0, 1),
+        "epsilon": Setting(0.1, 0, 1),
         "edge": Setting(0.85, 0, 1, "the offset up to which a reading is the edge"),
         "ours": Setting(1, 0, 1, "1 for the task's own reward, 0 for +1 on the edge and else -1"),
     }
@@ -44,7 +42,7 @@ class Coursework(Learner):
         values, following = self.row(reading, self.task), self.row(next_reading, self.task)
         reward = 1 if following is self.table[1] else -1
         if self.settings["ours"]:
-            step = lightseeker.tasks.Step(0, 0, "", self.spec.wheels[action])
+            step = Step(0, 0, "", self.spec.wheels[action])
             step.reading, step.next_reading = reading, next_reading
             reward = self.task.reward(step)
         target = reward + self.settings["gamma"] * max(following)
@@ -55,18 +53,14 @@ class Coursework(Learner):
         return lambda reading: (values := self.row(reading, task)).index(max(values))
 
 
+LEARNERS = {"default": "default", "coursework": Coursework}
+
+
 def competent(seeds, sensors, steps, learner="default", **more):
     ports = {1: [2], 2: [1, 3], 3: [1, 2, 3]}[sensors]
-    results = lightseeker.sweep(
-        learner,
-        task="line",
-        seeds=len(seeds),
-        first_seed=seeds[0],
-        steps=steps[-1],
-        score_at=steps,
-        settings={"wiring": {"sensors": ports}},
-        **more,
-    )
+    more |= {"sensors": [ports], "first_seed": seeds[0], "score_at": steps}
+    with TemporaryDirectory() as out:
+        results = lightseeker.sweep(learner, None, len(seeds), steps[-1], out, task="line", **more)
     return [percent(row["competent"]) for row in results.rows]
 
 
@@ -76,7 +70,7 @@ if __name__ == "__main__":
         "default": {},
         "actions shuffled": {"shuffle": True},
         "gamma 0": {"gamma": 0},
-        "random frozen weights": {"learner": RandomWeights, "alpha": 0},
+        "random frozen weights": {"learner": "random-weights"},
     }
     builds = {1: 300, 2: 600, 3: 600}
     rows = [
@@ -85,6 +79,6 @@ if __name__ == "__main__":
     ]
     header = ["", *(f"{count} sensors, {steps // 10} s" for count, steps in builds.items())]
     print_table(f"Competent of {len(seeds)} seeds", [header, *rows])
-    steps = [100, 150, 300, 600, 1200, 2400]
-    rows = [[str(one), *competent(seeds, 1, steps, one)] for one in ("default", Coursework)]
+    steps = [100, 150, 300, 600, 1800]
+    rows = [[name, *competent(seeds, 1, steps, one)] for name, one in LEARNERS.items()]
     print_table("One sensor, by steps of learning", [["", *steps], *rows])
