@@ -1,4 +1,4 @@
-"""Lightseeker: a LEGO EV3 robot that learns to drive to a lamp. See docs/python.md.
+"""Lightseeker: a LEGO EV3 robot that learns while you watch. See docs/python.md.
 
 Each name is loaded when it is first used, so that importing this takes no time.
 """

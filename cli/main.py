@@ -49,7 +49,7 @@ class Parser(argparse.ArgumentParser):
 def build_parser(chosen: str | None) -> argparse.ArgumentParser:
     parser = Parser(
         prog="lightseeker",
-        description="A LEGO EV3 robot that learns to drive to a lamp while you watch.",
+        description="A LEGO EV3 robot that learns while you watch.",
         epilog="Start with: lightseeker start",
         allow_abbrev=False,
     )

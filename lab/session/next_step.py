@@ -1,9 +1,13 @@
 """Suggests what to do after a run."""
 
+import json
+import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from ..learners import is_own_file
 from ..runs.record import Stretch
+from ..settings import Settings
 from ..text import command_line
 
 
@@ -16,9 +20,7 @@ def next_step(
     if any(name.startswith("class ") and not is_own_file(name) for name in named.values()):
         return "Next, in Python: lightseeker.evaluate(run)"
     if in_vain:
-        words = ["--robot", settings.robot, "--task", settings.task]
-        words += ["--seed", str(settings.seed)] * bool(stretch.room and settings.seed)
-        return "Next: " + command_line("check", *words, *["--one-sensor"] * settings.one_sensor)
+        return "Next: " + command_line("check", *_same_robot(stretch))
     words = [] if settings.robot.lower().startswith("sim") else ["--robot", settings.robot]
     for flag, name in named.items():
         words += [flag, name] * is_own_file(name)
@@ -27,3 +29,19 @@ def next_step(
     if steps_done < stretch.last_step:
         return "Go on: " + command_line("learn", "--resume", folder, *words, *["--watch"] * watch)
     return "Next: " + command_line("seek", folder, *words, "--watch")
+
+
+def _same_robot(stretch: Stretch) -> Iterator[object]:
+    """The options for a command that takes nothing over from a run."""
+    settings, usual = stretch.settings, Settings()
+    for name in ("robot", "task", "seed"):
+        if getattr(settings, name) != getattr(usual, name):
+            yield from (f"--{name}", getattr(settings, name))
+    yield from ["--one-sensor"] * settings.one_sensor
+    for table in ("wiring", "room"):
+        for name, value in stretch.given.get(table, {}).items():
+            yield from ("--set", f"{table}.{name}={_as_toml(value)}")
+
+
+def _as_toml(value: object) -> str:
+    return re.sub(r'"(\w+)":', r"\1=", json.dumps(value, separators=(",", ":")))

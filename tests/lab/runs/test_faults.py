@@ -3,6 +3,7 @@
 import errno
 import json
 import os
+import shlex
 from itertools import count
 from pathlib import Path
 
@@ -106,8 +107,11 @@ def test_an_argument_of_the_wrong_kind_is_named(arguments, message):
 
 
 def test_a_run_in_the_dark_says_so_first_and_suggests_a_check(cli):
-    lines = cli("learn", "--set", "lumens=0", "--steps", 300).out.splitlines()
-    assert ("never" in lines[0], lines[-1].split()[2]) == (True, "check")
+    given = ["--set", "lumens=0", "--set", "sensors=1,3", "--set", "room.wiring.motors=B,C"]
+    lines = cli("learn", *given, "--steps", 300).out.splitlines()
+    _, _, *command = shlex.split(lines[-1])
+    assert ("never" in lines[0], command[0]) == (True, "check")
+    assert "lamp" in " ".join(cli(*command, "--json").data["problems"])
 
 
 def test_a_misspelt_word_in_a_log_is_not_taken_for_another_event():
