@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ...agent.errors import LightseekerError
+from ...agent.errors import BadInputError, LightseekerError
 from ...robot.run_folder import WEIGHTS_FILE
 from ..files import user_path
 from ..learners import LearnerChoice, TaskChoice, code_of, is_built_in, task_name, templates
@@ -56,7 +56,9 @@ def _entrant(choice: LearnerChoice, task: TaskChoice) -> Entrant:
     if isinstance(choice, type) or not is_hand_in(choice):
         return Entrant(choice, source_of(choice, task))
     inside = list(user_path(choice).rglob(WEIGHTS_FILE))  # a student's folder may hold answers too
-    run = open_run(inside[0] if len(inside) == 1 else choice)
+    if user_path(choice).is_dir() and len(inside) != 1:
+        raise BadInputError(f"{choice} holds {len(inside)} runs. Name one run, or a .py file.")
+    run = open_run(inside[0] if inside else choice)
     folder, code = run.folder / CODE_FOLDER, run.stretch.code
     learner = folder / code if code else run.learner_choice()
     notes = [] if code else [f"This is the built-in learner {learner}."]
@@ -64,6 +66,7 @@ def _entrant(choice: LearnerChoice, task: TaskChoice) -> Entrant:
         notes.append(f"It was made for the task {run.settings.task}, not {task_name(task)}.")
     hidden = f"{folder}{os.sep}{code.partition('-')[0]}-" if code else ""
     learning = run.stretch.given.get("learning", {})
+    notes += [f"It set {name}={value:g}." for name, value in learning.items()]
     return Entrant(learner, source_of(learner, task), learning, hidden, notes)
 
 

@@ -181,13 +181,15 @@ class Mine(TextbookLearner):
         lightseeker.learn(learner=write("mine.py", text), steps=1, out=f"class/{name}/001-learn")
     shutil.make_archive("class/ben/001-learn", "zip", "class/ben", "001-learn")
     shutil.rmtree("class/ben/001-learn")
+    lightseeker.learn(steps=1, alpha=0, out="class/fay/001-learn")
     write("class/eve.zip", "not a zip")
-    hand_ins = "class/anna", "class/ben/*", "class/[c-e]*"
+    hand_ins = "class/anna", "class/ben/*", "class/[c-f]*"
     flags = "--room", "lamp", "--seeds", 2, "--steps", 6, "--trials", 1, "--jobs", 1
     done = cli("sweep", "--learner", *hand_ins, *flags)
     ranking = done.out.split("\n\n")[1].splitlines()[1:]
     rows = {row.split()[1]: row for row in ranking}
-    assert sorted(rows) == ["anna", "ben", "cleo"]
+    assert sorted(rows) == ["anna", "ben", "cleo", "fay"]
+    assert rows["fay"].endswith("This is the built-in learner default. It set alpha=0.")
     assert rows["anna"].endswith("This is the template, unchanged.")
     assert rows["ben"].endswith("The same code as cleo. mine.py, line 7: careful")
     assert (done.out + done.err).count("careful") == 2
