@@ -52,7 +52,7 @@ class Line(Task):
     _black = _white = ()  # type: Reading
     # The latest reading, and what it says of the line.
     _latest = ()  # type: Reading
-    _offset, _side, _on_line = 0.0, 0.0, False
+    _offset, _side, _on_line, _unseen = 0.0, 0.0, False, 0
     # The moves since just before it last saw the line.
     _astray = ()  # type: tuple[Wheels, ...]
 
@@ -99,8 +99,8 @@ class Line(Task):
         return 1.8 * forward * was_on + way_back - 0.27
 
     def score(self, step: "Step") -> float:
-        """The share of full speed that it makes with the line in sight."""
-        return sum(step.wheels) / 2 * self._on_line
+        """The share of full speed that it makes along the line."""
+        return sum(step.wheels) / 2 * (self._unseen < PATIENCE / 2)
 
     def offset(self, reading: "Reading") -> float:
         """From -1 to 1, and 0 on the line. Out of sight, the line is where it was last seen."""
@@ -117,6 +117,7 @@ class Line(Task):
     def follow(self, step: "Step") -> None:
         super().follow(step)
         self.look(step.next_reading)
+        self._unseen = 0 if self._on_line else self._unseen + 1
 
     def fresh(self) -> "Task":
         task = super().fresh()
