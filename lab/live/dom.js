@@ -28,16 +28,6 @@ export function fitToPanel(svg) {
   return { width, height };
 }
 
-// Shortens a drawn text, such as a student's name for an action, until it fits.
-export function shorten(element, width) {
-  const letters = [...element.textContent];
-  while (letters.length > 1 && element.getComputedTextLength() > width) {
-    letters.pop();
-    element.textContent = `${letters.join("")}…`;
-  }
-  return element;
-}
-
 export function write(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }

@@ -33,6 +33,9 @@ class Feed(Watcher):
         self.fresh_weights: list[float] | None = _as_logged(chain(*plan.learner.weights))
         self._lock = threading.Lock()  # never held for a send
 
+    def on_start(self, devices: dict[str, str]) -> None:
+        self.notice = ""  # news about connecting is out of date
+
     def on_step(self, step: Step) -> None:
         with self._lock:
             self.number, self.time, self.fresh_weights = step.number, step.time, None

@@ -89,6 +89,14 @@ def test_one_step_at_the_lamp_goes_on_to_the_next_update(page, watched):
     expect(page.locator("#judged")).to_contain_text(f"Step {step.number} judges")
 
 
+def test_a_trip_made_with_one_step_is_timed_as_if_it_had_run(page, watched):
+    run = watched({"robot": "sim:lamp", "learner": "hand-written"}, speed=1000)
+    visit(page, run)
+    take_steps(page, run, 10)
+    steps = drive_until(page, run, lambda step: step.event == "arrived").number
+    assert float(page.inner_text("#trip")[:-2]) == pytest.approx(steps / 10, abs=0.5)
+
+
 def test_a_robot_that_finishes_a_set_move_is_not_paused_and_space_stops_it(page, watched):
     run = watched({"robot": "sim:lamp"}, speed=1000)
     visit(page, run)

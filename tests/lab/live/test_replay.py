@@ -10,8 +10,7 @@ from lightseeker.lab.live import replay
 from lightseeker.lab.report.verdict import verdict_of
 from lightseeker.lab.runs.folder import open_run
 from lightseeker.lab.runs.step_log import stack
-from lightseeker.robot.record import PHASES
-from lightseeker.tasks import Step
+from lightseeker.tasks import TASKS, Step, task_class
 from support.live import furnished_robot, learned_without_poses, own_learner
 from support.recorder import Recorder
 from support.runs import learned
@@ -122,20 +121,24 @@ def test_a_run_of_format_1_plays(page, numbers):
     assert numbers(".weight") == pytest.approx(np.ravel(run.weights), abs=0.001)
 
 
-def test_every_phase_has_a_headline_that_fits(page, layout_faults):
-    run = learned(steps=0)
+@pytest.mark.parametrize("name", TASKS)
+def test_the_page_says_what_the_robot_does_and_why_in_words_that_fit(page, layout_faults, name):
+    task, run = task_class(name), learned(steps=0, task=name)
+    # A phase and an event for each step, with the headline and the reason that it must show.
+    moments = [("learn", "", "Learning", ""), ("fault", "", "Trouble: trying again", "is lost")]
+    moments += [(phase, "", words.split(",")[0], words) for phase, words in task.DOING.items()]
+    for event, words in task.EVENTS.items():
+        moments += [("learn", event, f"It {words}", ""), ("script", "", f"It {words}", "set moves")]
     with (run.folder / "steps.csv").open("a") as log:
-        for number, phase in enumerate(PHASES, 1):
+        for number, (phase, event, _, _) in enumerate(moments, 1):
             step = Step(number, number / 10, phase, (0, 0))
             step.reading = step.next_reading = (1, 2, 3)
-            step.action = 0 if phase in ("learn", "seek", "manual") else None
+            step.action, step.event = 0 if phase == "learn" else None, event
             log.write(run.columns.row(step))
     play(page, open_run(run.folder))
-    headlines = set()
     page.set_viewport_size({"width": 1024, "height": 768})
-    for place in range(len(PHASES)):
+    for place, (_, _, headline, reason) in enumerate(moments):
         scrub_to(page, place)
-        headlines.add(page.inner_text("h1"))
+        expect(page.locator("h1")).to_have_text(headline)
+        expect(page.locator("#verdict")).to_contain_text(reason)
         assert layout_faults() == []
-    assert {"Learning", "Backing off", "Turning away", "Driving set moves"} < headlines
-    expect(page.locator("#verdict")).to_contain_text("this step is lost")
