@@ -18,6 +18,19 @@ from support.checkout import ROOT, copy_checkout
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="uses symbolic links and POSIX paths")
 
 
+def install(command, folder, **options):
+    """Return the installed package."""
+    folders = {"UV_TOOL_DIR": os.path.abspath("tools"), "UV_TOOL_BIN_DIR": os.path.abspath("bin")}
+    words = [sys.executable, "-m", *shlex.split(command)]
+    subprocess.run(words, cwd=folder, env=os.environ | folders | options, check=True)
+    (installed,) = Path().glob("tools/lightseeker/lib/*/site-packages/lightseeker")
+    return installed
+
+
+def lightseeker(*words):
+    return json.loads(subprocess.check_output(["bin/lightseeker", *words, "--json"]))
+
+
 def test_the_documented_uv_command_installs_from_a_git_url(tmp_path):
     source = copy_checkout(tmp_path / "source")
     git = ["git", "-C", source, "-c", "user.name=Test", "-c", "user.email=test@example.org"]
@@ -28,22 +41,24 @@ def test_the_documented_uv_command_installs_from_a_git_url(tmp_path):
     ):
         subprocess.run([*git, *words], check=True, capture_output=True)
     (command,) = re.findall(r"(?m)^uv .*git\+URL.*", (ROOT / "docs/install.md").read_text("utf-8"))
-    folders = {"UV_TOOL_DIR": str(tmp_path / "tools"), "UV_TOOL_BIN_DIR": str(tmp_path / "bin")}
-    subprocess.run(
-        [sys.executable, "-m", *shlex.split(command.replace("URL", source.as_uri()))],
-        env=os.environ | folders | {"UV_CONSTRAINT": str(ROOT / "requirements.lock")},
-        check=True,
-    )
-    (installed,) = tmp_path.glob("tools/lightseeker/lib/*/site-packages/lightseeker")
-    for layer in "agent", "robot", "sim", "lab", "cli":
+    command = command.replace("URL", source.as_uri())
+    installed = install(command, tmp_path, UV_CONSTRAINT=str(ROOT / "requirements.lock"))
+    for layer in "tasks", "agent", "robot", "sim", "lab", "cli":
         for path in (source / layer).rglob("*.*"):
             assert (installed / path.relative_to(source)).exists(), f"{path} is not installed"
     shutil.rmtree(source)
-
-    def lightseeker(*words):
-        return json.loads(subprocess.check_output([tmp_path / "bin/lightseeker", *words, "--json"]))
-
     assert Path(lightseeker("learn", "--steps", "50")["run"], "report.html").exists()
+
+
+def test_the_readmes_command_works_with_the_oldest_libraries_and_installs_nothing_stale(tmp_path):
+    source = copy_checkout(tmp_path / "source")
+    stale = source / "build/lib/lightseeker/of_an_older_release.py"
+    stale.parent.mkdir(parents=True)
+    stale.touch()
+    (command,) = re.findall(r"(?m)^uv tool .*", (ROOT / "README.md").read_text("utf-8"))
+    assert not (install(command, source, UV_RESOLUTION="lowest-direct") / stale.name).exists()
+    assert lightseeker("learn", "--steps", "50")["steps"] == 50
+    assert lightseeker("sweep", "--seeds", "2", "--steps", "20")
 
 
 @pytest.fixture
