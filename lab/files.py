@@ -46,17 +46,19 @@ def read_text(path: Path, limit: int = MEGABYTE) -> str:
 
 def read_toml(path: Path) -> dict[str, Any]:
     hint = "Write one `name = value` a line, with text in straight quotes and decimals as 0.5."
-    return _read_table(path, tomllib.loads, hint, MEGABYTE)
+    return _read_table(path, tomllib.loads, hint, MEGABYTE, MOST_VALUES)
 
 
-def read_json(path: Path) -> dict[str, Any]:
-    return _read_table(path, json.loads, "It was cut short or edited.", LARGEST_JSON)
+def read_json(path: Path, most_values: int = MOST_VALUES) -> dict[str, Any]:
+    return _read_table(path, json.loads, "It was cut short or edited.", LARGEST_JSON, most_values)
 
 
-def _read_table(path: Path, parse: Callable[[str], Any], hint: str, limit: int) -> dict[str, Any]:
+def _read_table(
+    path: Path, parse: Callable[[str], Any], hint: str, limit: int, most_values: int
+) -> dict[str, Any]:
     text = read_text(path, limit)
-    if sum(map(text.count, ",[{")) > MOST_VALUES:  # memory grows with these, and not with bytes
-        raise BadInputError(f"{path} holds more than the limit of {MOST_VALUES:,} values.")
+    if sum(map(text.count, ",[{")) > most_values:  # memory grows with these, and not with bytes
+        raise BadInputError(f"{path} holds more than the limit of {most_values:,} values.")
     try:
         table = parse(text)
     except (ValueError, RecursionError) as error:

@@ -19,6 +19,7 @@ from .run import Run
 RUNS = Path("runs")
 REPORT_FILE = "report.html"
 LOCK_FILE = ".lock"
+MOST_IN_A_RECORD = 500_000  # values; each becomes a checked object
 LATEST = "latest"
 # The mode and the folder of each run that was started from here, the latest last.
 HISTORY_FILE = Path(".lightseeker-history")
@@ -47,7 +48,7 @@ def _read_run(folder: Path) -> Run:
             f"{folder} has no {WEIGHTS_FILE}: that run was ended before it saved anything. "
             "Name another run, or make one: lightseeker learn"
         )
-    table = read_json(folder / SETTINGS_FILE)
+    table = read_json(folder / SETTINGS_FILE, MOST_IN_A_RECORD)
     try:
         weights = read_json(folder / WEIGHTS_FILE)
         saved = migration.saved_from(weights, folder / WEIGHTS_FILE)

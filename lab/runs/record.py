@@ -15,6 +15,7 @@ from ..files import validated
 from ..settings import Settings
 
 Mode = Literal["learn", "seek", "script"]
+MOST_WEIGHTS = 1_000_000
 # It begins with a hash of the code.
 CopyName = Annotated[str, Field(pattern=r"^[0-9a-f]{12}-[\w-]*(/[\w-]*)?\.py$")]
 
@@ -78,16 +79,17 @@ class Stretch(Part):
     room: Room | None = None
     room_name: str = ""
     swapped: bool = False  # the motor cables were left crossed by an earlier stretch
-    changes: list[Change] = Field([], fail_fast=True)
+    changes: list[Change] = []
     from_log: bool = False  # another run drove these steps, and this one only learned from them
     failure: str = ""  # the error that ended it early
-    warnings: list[str] = Field([], fail_fast=True)
-    script: list[tuple[float, float]] = Field([], fail_fast=True)  # wheel shares, in that mode
+    warnings: list[str] = []
+    script: list[tuple[float, float]] = []  # the wheel shares of each step, in that mode
 
     @model_validator(mode="after")
     def _usable(self) -> Self:
         Settings().changed(self.given)
-        self.spec()
+        if self.spec().action_count * len(self.inputs) > MOST_WEIGHTS:
+            raise ValueError(f"A log has room for at most {MOST_WEIGHTS:,} weights.")
         return self
 
     @property
@@ -145,7 +147,7 @@ class RunRecord(Stored):
     """`settings.json`."""
 
     id: str = Field(pattern=r"^[0-9a-f]{32}$")
-    stretches: list[Stretch] = Field(min_length=1, max_length=10_000, fail_fast=True)
+    stretches: list[Stretch] = Field(min_length=1, max_length=10_000)
 
     @model_validator(mode="after")
     def _in_order(self) -> Self:
