@@ -15,6 +15,8 @@ from .linear_learner import LinearLearner, MadeOnFirstUse
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from .base import Reading
     from .linear import Vector
 
@@ -24,8 +26,8 @@ class DefaultLearner(LinearLearner):
         "alpha": Setting(0.65, 0.0, 2.0, "first step size"),
         "settle": Setting(4.0, 0.1, 1e9, "experience that halves the step size"),
         "fade": Setting(0.002, 0.0, 0.5, "share of experience lost a step, to stay adaptable"),
-        "curiosity": Setting(1.0, 0.0, 100.0, "bonus for actions that it knows little about"),
-        "hold": Setting(5.0, 0.0, 100.0, "steps for which an action is tried"),
+        "curiosity": Setting(0.7, 0.0, 100.0, "bonus for actions that it knows little about"),
+        "hold": Setting(4.0, 0.0, 100.0, "steps for which an action is tried"),
         "span": Setting(3, 1, 20, "steps over which the reward is measured"),
         "delay": Setting(2, 0, 20, "steps from an action to the middle of its effect"),
         "gamma": Setting(0.0, 0.0, 1.0, "weight of future reward"),
@@ -96,3 +98,16 @@ class DefaultLearner(LinearLearner):
         self._recent.clear()
         self._actions.clear()
         return self._observe(reading)
+
+
+class RandomWeights(DefaultLearner):
+    """A baseline: the task's inputs, with random weights that never change."""
+
+    def first_weights(self) -> "list[float]":
+        return [self.random.gauss(0, 1) for _ in self.input_names]
+
+    def choose(self, values: "list[float]") -> int:
+        return best(values)
+
+    def update(self, *step: "Any") -> None:
+        """Nothing is learned."""

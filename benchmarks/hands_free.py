@@ -1,10 +1,9 @@
 """What a class sees in the first minute of a plain `learn`, judged by the true positions."""
 
-import argparse
 import math
 from statistics import median
 
-from common import ROOMS, percent, print_table
+from common import ROOMS, percent, print_table, seeds_asked_for
 from joblib import Parallel, delayed
 
 from lightseeker.agent import make_learner
@@ -113,15 +112,6 @@ CASES = {
     "both reversed": reversed_motors(-1, -1),
     "`--learner random`": {"learner": "random"},
 }
-
-
-def seeds_asked_for(description, usual=200):
-    """None of the usual seeds was used for tuning."""
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--seeds", type=int, default=usual)
-    parser.add_argument("--smallest", action="store_true")
-    args = parser.parse_args()
-    return range(20_000, 20_000 + (1 if args.smallest else args.seeds))
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ REVOLUTION = 2 * pi
 class Odometer:
     """`turn_ratio` is the degrees by which the robot spins for each degree of its motors."""
 
-    def __init__(self, wheel_speed: float, step_seconds: float, turn_ratio: float = 0.49) -> None:
+    def __init__(self, wheel_speed: float, step_seconds: float, turn_ratio: float) -> None:
         self._turn_rate = radians(wheel_speed * turn_ratio)
         # How far one step at full speed spins the robot in radians, and drives it in metres.
         self.spin = self._turn_rate * step_seconds

@@ -10,9 +10,6 @@ if TYPE_CHECKING:
 
     from .odometry import Odometer
 
-UNSTICK_METRES = 0.2
-# The robot turns away by at least this angle, and at most until it faces the other way.
-LEAST_TURN = 0.2 * REVOLUTION
 # A cable is unwound from this net turn on. It is then wound half as far the other way, since a
 # learner that searches in one direction needs room for a whole turn.
 MOST_WINDING = 1.25 * REVOLUTION
@@ -31,14 +28,14 @@ class WayOut:
     def is_wound_up(self) -> bool:
         return self._tethered and abs(self._odometer.heading) > MOST_WINDING
 
-    def backing(self, far: bool) -> "list[Sequence[float]]":
-        """Straight back, where the way was free and a lamp's beam reaches."""
-        steps = self._back_off_steps if far else round(UNSTICK_METRES / self._odometer.stride)
-        return [(-1, -1)] * steps
+    def backing(self, far: bool, metres: float = 0.0) -> "list[Sequence[float]]":
+        """Straight back, where the way was free and a lamp's beam reaches. If not far, `metres`."""
+        steps = self._back_off_steps
+        return [(-1, -1)] * (steps if far else min(steps, round(metres / self._odometer.stride)))
 
     def turning(self, unwinding: bool) -> "list[Sequence[float]]":
         heading = self._odometer.heading
-        side, turn = self._random.choice((-1, 1)), self._random.uniform(LEAST_TURN, REVOLUTION / 2)
+        side, turn = self._random.choice((-1, 1)), self._random.uniform(1 / 4, 1 / 2) * REVOLUTION
         if self._tethered:
             side = -1 if heading > 0 else 1
             turn = abs(heading) + MOST_WINDING / 2 if unwinding else turn

@@ -45,11 +45,11 @@ class Lamp(Task):
         "It is rewarded for more light in front and more light in all, and for a steady view "
         "while the light is ahead."
     )
-    EVENTS = {"arrived": "reached the lamp", "stuck": "was stuck"}
+    EVENTS = {"arrived": "reached the lamp", "stuck": "got nowhere"}
 
     new_eye = HabituatingEye
     _eye = _judge = None  # type: Any
-    _sensors, _forward = 0, 0.0
+    _sensors = 0
 
     def trip(self) -> "Moves[str]":
         if self._judge.at_lamp:  # a person has driven it there
@@ -57,16 +57,19 @@ class Lamp(Task):
         return (yield from super().trip())
 
     def judge(self, step: "Step") -> str:
-        verdict = self._judge.verdict(step, self._forward)  # type: str
+        verdict = self._judge.verdict(step)  # type: str
         if verdict == "chasing":
             self.setup.warn(self._judge.adviser.advice())
             return ""
         return verdict
 
     def way_out(self, event: str) -> "Moves[None]":
-        """Stuck in the brightest light, it may be at the lamp, and needs a longer approach."""
+        """Stuck in the brightest light, it may be at the lamp, and needs a whole new approach.
+
+        Elsewhere it goes half of its way back, so a learner that flees still gets away.
+        """
         far = event == "arrived" or self._judge.in_brightest_light()
-        for wheels in self.moves.backing(far) if event else ():
+        for wheels in self.moves.backing(far, self._judge.trail.driven / 2) if event else ():
             yield "back off", wheels
         for wheels in self.moves.turning(unwinding=not event):
             yield "turn away", wheels
@@ -74,10 +77,7 @@ class Lamp(Task):
 
     def begin(self, setup: "Setup") -> None:
         super().begin(setup)
-        self._judge = Judge(setup)
-
-    def follow(self, step: "Step") -> None:
-        self._forward = self.odometer.add(step.wheels, step.seconds)
+        self._judge = Judge(setup, self.odometer.stride / setup.drive["step_seconds"])
 
     def restart(self) -> None:
         if self._judge:

@@ -20,11 +20,13 @@ ROOM_MEMORY = 250
 # The background rises that slowly, but falls by this share a step: it finds the darkest view.
 BACKGROUND_FALL = 0.08
 # The memory of the brightest light starts at this many counts, and loses this share a step.
-FIRST_PEAK, PEAK_FADE = 25.0, 0.02
+FIRST_PEAK, PEAK_FADE = 20.0, 0.015
 # Light below this share of the brightest counts as dark. One sensor has no other way to aim.
 LIT_SHARE, LIT_SHARE_ONE_SENSOR = 0.38, 0.8
 # Two sensors may have a blind gap between them, so each keeps this share of its last light.
 AFTERGLOW = 0.7
+# The newest reading's share in a smoothed one. Smoothing calms one sensor under a rippling lamp.
+SMOOTHING = 0.56
 # A smaller difference between readings means nothing.
 NOISE = 0.5
 SIDE_IS_NOT_AHEAD, DARK_IS_NOT_AHEAD, DARK_INPUT = 0.7, 0.2, 0.1
@@ -100,6 +102,9 @@ class Eye:
             left = larger(left - level, AFTERGLOW * self._last[0])
             right = larger(right - level, AFTERGLOW * self._last[2])
             return left, (left + right) / 2, right
+        if len(reading) == 1:
+            middle = self._last[1] + SMOOTHING * (larger(middle - level, 0.0) - self._last[1])
+            return middle, middle, middle
         return larger(left - level, 0.0), larger(middle - level, 0.0), larger(right - level, 0.0)
 
     def _attend(self, reading: "Vector", dark: "Any") -> "tuple[Any, Any]":

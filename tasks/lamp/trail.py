@@ -1,71 +1,97 @@
-"""The trail of light: how the light has grown along the way that the robot drove.
+"""The trail of light: how the light has changed along the way that the robot drove.
 
 Light falls with the square of the distance. So its logarithm rises faster the nearer a lamp is,
-however bright the lamp, and a far window's hardly rises at all.
+however bright the lamp, and a far window's hardly rises at all. All light here is the natural
+logarithm of the sensors' summed light, which a small turn hardly changes.
 """
 
 from math import exp, inf, log
 
+from .inputs import NOISE, SMOOTHING
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..step import Reading, Wheels
+    from ..step import Reading, Step
 
 # The EV3 colour sensor reads this many counts more for e times the light.
 EV3_SCALE = 11.3
 # Another sensor is taken to read the square root of the light, from this far below the darkest.
 ROOT_OFFSET = 4.0
-# Each step's share in the smoothed light, and in the smoothed turning.
-SMOOTHING = 0.6
 # The robot drives straight while its smoothed turning is under this share of a spin's.
 STRAIGHT = 0.3
-# Only a rise that driving can explain is believed: so much a metre when driving straight, and in
-# a turn so much for each metre driven without a rise. Turning toward a light gives more.
-STEEPEST_RISE, USUAL_RISE = 14.0, 2.0
-# The rise is forgotten over about this many metres. The record fades by this much a metre.
-MEMORY_METRES, RECORD_FADE = 1.2, 0.12
-# Driving straight, light that is 1 below its record counts as this many metres overdue.
-FADING_METRES = 0.29
+# Turning toward a light brightens it too, so only a rise that driving can explain is believed:
+# this much a metre when driving straight, and in a turn this much for each metre without a rise.
+STEEPEST_RISE, USUAL_RISE = 20.0, 3.0
+# A rise is forgotten over about this many metres of the wheels' way.
+MEMORY_METRES = 1.5
+# Two lights that differ by less are taken to be the same.
+SAME_LIGHT = 0.25
+SAME_LAMP = 2 * SAME_LIGHT
+# A fall counts as far as it exceeds this many times the measured noise, such as a lamp's ripple.
+NOISE_MARGIN = 1.5
 
 
 class Trail:
-    """Light is the natural logarithm of all sensors' light, which a small turn hardly changes."""
+    """`speed` is the robot's full speed in metres a second."""
 
-    def __init__(self, logarithmic: bool) -> None:
-        self._logarithmic = logarithmic
-        self._darkest = inf
-        self._turning = 0.0
+    def __init__(self, speed: float, logarithmic: bool) -> None:
+        self._speed, self._logarithmic = speed, logarithmic
+        self._darkest, self._turning = inf, 0.0
         self.restart()
 
     def restart(self) -> None:
-        self.light = self.record = -inf
-        # By how much driving has lately raised the record.
-        self.rise = 0.0
-        # Metres for which the record has not risen as it would on the way to a lamp.
-        self.overdue = 0.0
-        self._unrisen = self._unexplained = 0.0
+        self.light = self.record = self._peak = self._still_light = -inf
+        # By how much driving has lately raised the record, and how far the light has since fallen.
+        self.rise = self.fall = 0.0
+        # Metres in all, at the light, since the record rose, and in unchanging light.
+        self.driven = self.followed = self.overdue = self.still = 0.0
+        self._explained = self._noise = self._last = self._before_last = 0.0
+        self._straight_steps = 0
 
-    def add(self, raw: "Reading", wheels: "Wheels", forward: float) -> None:
-        """Take in a step that drove `forward` metres."""
-        light = self._light_of(raw)
+    def add(self, step: "Step") -> None:
+        (left, right), raw, way = step.wheels, step.raw, self._speed * step.seconds / 2
+        forward, now = (left + right) * way, self._light_of(raw)
         if forward < 0 or self.record == -inf:
             self.restart()
-            self.light = self.record = light
-        light = self.light = self.light + SMOOTHING * (light - self.light)
-        self._turning += (1 - SMOOTHING) * ((wheels[1] - wheels[0]) / 2 - self._turning)
-        straight = forward > 0 and abs(self._turning) < STRAIGHT
-        if forward > 0:
-            self.rise *= 1 - forward / MEMORY_METRES
-            self._unrisen += forward
-            self._unexplained += USUAL_RISE * forward
-        gain = light - self.record
-        if gain > 0:
-            if gain < self._unexplained or (straight and gain < STEEPEST_RISE * forward):
-                self.rise += gain
-            self._unexplained = max(0.0, self._unexplained - gain)
-        if gain > RECORD_FADE * forward:
-            self._unrisen = 0.0
-        self.record = max(light, self.record - RECORD_FADE * forward)
-        self.overdue = self._unrisen + straight * FADING_METRES * (self.record - light)
+            self.light = self.record = self._last = self._before_last = now
+            forward = 0.0
+        light = self.light = self.light + SMOOTHING * (now - self.light)
+        self._turning += (1 - SMOOTHING) * ((right - left) / 2 - self._turning)
+        straight = forward > 0 and -STRAIGHT < self._turning < STRAIGHT
+        # With the light between the outer sensors, turning leaves their sum as it is.
+        centred = len(raw) == 3 and raw[0] <= raw[1] >= raw[2]
+        aimed = straight or (centred and forward > 0)
+        if straight:
+            self._straight_steps += 1
+            bend = abs((now + self._before_last) / 2 - self._last)
+            self._noise += (bend - self._noise) / self._straight_steps
+        self._before_last, self._last = self._last, now
+
+        self.driven += forward
+        self.overdue += forward
+        self._explained += USUAL_RISE * forward
+        self.rise *= 1 - (abs(left) + abs(right)) * way / MEMORY_METRES
+        if light > self.record:
+            self._set_record(forward if straight else 0.0, centred)
+        if aimed and light > self.record - SAME_LIGHT:
+            self.followed += forward
+        if light > self._peak or not aimed:
+            self._peak = light
+        fall = self._peak - light - NOISE_MARGIN * self._noise
+        self.fall = fall if fall > 0 and self._peak > self.record - SAME_LAMP else 0.0
+        if abs(light - self._still_light) > SAME_LIGHT:
+            self._still_light, self.still = light, 0.0
+        self.still += forward
+
+    def _set_record(self, straight_metres: float, centred: bool) -> None:
+        gain, self.record = self.light - self.record, self.light
+        if gain < STEEPEST_RISE * straight_metres:
+            self.rise += gain
+        elif gain < self._explained:  # half of it may be the turn's
+            self.rise += gain if centred else gain / 2
+        self._explained = max(0.0, self._explained - gain)
+        if gain > NOISE / EV3_SCALE / 2:
+            self.overdue = 0.0
 
     def _light_of(self, raw: "Reading") -> float:
         light = 0.0

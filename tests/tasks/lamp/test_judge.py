@@ -28,7 +28,7 @@ class Trial:
     """Feeds the lamp task's outline with steps."""
 
     def __init__(self, tethered=False, degrees=lambda: None, logarithmic=True, **drive):
-        self.task, self.warnings, self.last = Lamp(), [], None
+        self.task, self.warnings, self.last, self.time = Lamp(), [], None, 0.0
         setup = Setup(Drive(**drive).model_dump(), 0, tethered, degrees, self.warnings.append)
         setup.logarithmic = logarithmic
         self.task.begin(setup)
@@ -39,7 +39,8 @@ class Trial:
         self.move = next(self.outline)
 
     def step(self, light, wheels=FORWARD, bumped=False):
-        step = Step(0, 0.0, "learn", wheels)
+        self.time += 0.1
+        step = Step(0, self.time, "learn", wheels)
         step.raw = step.next_reading = light if isinstance(light, tuple) else (light,)
         step.reading, self.last = self.last or step.raw, step.raw
         step.seconds, step.bumped = 0.1, bumped
@@ -88,14 +89,14 @@ def test_when_the_reading_is_at_its_top_the_rest_of_the_way_is_counted():
 
 
 def test_a_far_lamp_is_not_reached_yet():
-    assert Trial().drive(map(bulb, approach(3, 0.6))) == ("", None)
+    assert Trial().drive(map(bulb, approach(2, 0.6))) == ("", None)
 
 
 @pytest.mark.parametrize("turn", [SPIN, LEFT])
 def test_turning_toward_a_light_is_not_nearing_it(turn):
     trial = Trial()
     assert trial.drive([5] * 10) == trial.drive(range(5, 45, 4), turn) == ("", None)
-    assert trial.drive([41] * 20) == ("", None)
+    assert trial.drive([41] * 15) == ("", None)
 
 
 def test_nothing_counts_from_before_a_restart():
@@ -124,7 +125,7 @@ def test_a_bump_while_spinning_ends_nothing():
 def test_driving_on_in_unchanging_light_is_being_stuck():
     event, place = Trial().drive([20, 21] * 40)
     assert event == "stuck"
-    assert 20 < place < 60
+    assert 15 < place < 30
 
 
 def test_driving_away_from_the_lamp_is_not_being_stuck():
