@@ -67,7 +67,7 @@ def _lead(run: Run, summary: Summary) -> Iterator[str]:
     told = task.EVENTS.get(task.GOAL[0]) if task.GOAL else None
     yield " ".join(f"It {words} {times(n)}." for words, n in counts.items() if n and words != told)
     warnings = dict.fromkeys(text for one in run.record.stretches for text in one.warnings)
-    yield from (f"Warning: {text}" for text in warnings if text not in summary.verdict.sentence)
+    yield from (f"It warned: {text}" for text in warnings if text not in summary.verdict.sentence)
     if sentences := dict.fromkeys(mark.sentence for mark in summary.marks):
         yield " ".join(list(sentences)[-5:])
 

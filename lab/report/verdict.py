@@ -131,7 +131,7 @@ def _likely_cause(run: Run, stay: Stay) -> str:
     if warnings := [text for stretch in stay.stretches for text in stretch.warnings]:
         return warnings[-1]
     if stuck := int((events == "stuck").sum()):
-        return f"It was stuck {times(stuck)}: something may be in its way, or draw it to a wall."
+        return f"It got nowhere {times(stuck)}: something may block it, or another light draw it."
     return "Its goal may be too far or too faint to sense, or its choices may lead elsewhere."
 
 

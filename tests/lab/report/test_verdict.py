@@ -77,7 +77,7 @@ def test_an_arrival_far_from_the_lamp_is_none():
 def test_a_run_that_never_arrives_says_so_first_and_then_why():
     dark = verdict_of(with_trips(unfinished=60, warnings=["It sees no lamp."])).sentence
     assert dark == "The robot never reached the lamp by itself in 60 s of driving. It sees no lamp."
-    assert "stuck twice" in verdict_of(with_trips(20, 20, event="stuck")).sentence
+    assert "nowhere twice" in verdict_of(with_trips(20, 20, event="stuck")).sentence
 
 
 @pytest.mark.parametrize(("unfinished", "counts"), [(2, False), (15, True)])
