@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...robot.record import POSE_COLUMNS
+from ...sim.world import Floats
 from ..evaluation.learned_map import seeks_light
 from ..runs.record import RunRecord, Stretch
 from ..runs.run import Run
-from ..runs.step_log import Log, stack
+from ..runs.step_log import Log
 from .history import place_of
 
 ROWS_AT_ONCE = 50_000
@@ -69,13 +69,17 @@ def timed_trips(run: Run) -> TripTimer:
     timer, log = TripTimer(), dict(run.timeline)
     claimed = np.flatnonzero(log["event"] == "arrived")
     if len(claimed) and run.stretch.room and seeks_light(run.stretch):
-        poses = stack(run.events, POSE_COLUMNS)[run.events["event"] == "arrived"]
-        x, y, _, light_x, light_y = poses.T
+        metres = distances(run.events)[run.events["event"] == "arrived"]
         log["event"] = log["event"].copy()
-        log["event"][claimed[np.hypot(light_x - x, light_y - y) > TRUE_ARRIVAL]] = ""
+        log["event"][claimed[metres > TRUE_ARRIVAL]] = ""
     for part, stretch in in_parts(run.record, log):
         timer.add(part, stretch)
     return timer
+
+
+def distances(log: Log) -> Floats:
+    """From the simulated robot to the light, in metres."""
+    return np.asarray(np.hypot(log["lamp_x"] - log["x"], log["lamp_y"] - log["y"]))
 
 
 def in_parts(record: RunRecord, log: Log) -> Iterator[tuple[Log, Stretch]]:

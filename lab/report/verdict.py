@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...robot.record import POSE_COLUMNS
 from ...sim.world import Floats
+from ..evaluation.learned_map import seeks_light
 from ..runs.record import Stretch
 from ..runs.run import Run
 from .history import Stay, stays_of
-from .trips import TRUE_ARRIVAL, timed_trips
+from .trips import TRUE_ARRIVAL, distances, timed_trips
 from .words import in_seconds, learns, robot_in_words, times
 
 # Less driving than this, or fewer trips, prove nothing either way.
@@ -88,14 +90,19 @@ def _by_trips(run: Run, stay: Stay) -> Verdict:
     arrival = task.EVENTS.get(task.GOAL[0], "arrived") if task.GOAL else ""
     false = run.arrivals - len(timer.trips)
     doubt = bool(false) * (
-        f" By its own count it arrived {times(run.arrivals)}, but {times(false)} it was over "
-        f"{TRUE_ARRIVAL} m away."
+        f" By its own count it arrived {times(run.arrivals)}, but it was over {TRUE_ARRIVAL} m "
+        f"away {times(false) if timer.trips else 'when it did'}."
     )
     if not own:
-        never = f"{arrival} by itself in {in_seconds(unfinished)} of driving.{doubt}"
+        driving = f"{in_seconds(unfinished)} of driving"
         if unfinished < ENOUGH_SECONDS:
-            return Verdict("too early", f"It is too early to tell: the robot has not {never}")
-        return Verdict("never arrived", f"The robot never {never} {_likely_cause(run, stay)}")
+            yet = f"the robot has not {arrival} in {driving}"
+            return Verdict("too early", f"It is too early to tell: {yet}.")
+        never = f"The robot never {arrival} by itself in {driving}."
+        if not timer.trips and (nearest := _nearest(run, stay)) < TRUE_ARRIVAL / 2:
+            never = f"The robot never arrived in {driving}: it came within {nearest:.2f} m of the "
+            never += "light, but did not notice."
+        return Verdict("never arrived", f"{never}{doubt} {_likely_cause(run, stay)}")
     # The first trip is never among the latest, and a long one under way is.
     latest = own[1:][-max(ENOUGH_TRIPS, len(own) // 3) :] + [unfinished] * timer.overdue()
     robot = f"robot {arrival} {times(len(own))}"
@@ -124,6 +131,13 @@ def _change(first: float, latest: Sequence[float]) -> str:
     if first <= CLEARLY_SHORTER * fmean(latest) and first < min(latest):
         return "worse"
     return "no clear change"
+
+
+def _nearest(run: Run, stay: Stay) -> float:
+    if not (run.stretch.room and seeks_light(run.stretch)):
+        return np.inf
+    poses = run.read_log(POSE_COLUMNS, run.timeline["step"] > stay.first_step)
+    return float(np.fmin.reduce(distances(poses), initial=np.inf))
 
 
 def _likely_cause(run: Run, stay: Stay) -> str:

@@ -28,7 +28,7 @@ def with_trips(*seconds, unfinished=0, metres_away=0.3, event="arrived", **stret
     ends = np.cumsum(np.multiply(seconds, 10), dtype=int)
     events = np.full(sum(seconds) * 10 + round(unfinished * 10), "", object)
     events[ends - 1] = event
-    away = np.zeros(len(events))
+    away = np.ones(len(events))
     away[ends - 1] = metres_away
     return made_up(len(events), Stretch(room=Room(), **stretch), event=events, x=away)
 
@@ -70,7 +70,7 @@ def test_an_arrival_far_from_the_lamp_is_none():
     assert verdict.kind == "never arrived"
     some = verdict_of(with_trips(12, 4, 3, 4, metres_away=[0.3, 0.3, 0.9, 0.3])).sentence
     assert "reached the lamp 3 times" in some
-    assert "arrived 4 times, but once it was over 0.5 m away" in some
+    assert "arrived 4 times, but it was over 0.5 m away once" in some
     assert "its latest ones 5.5 s" in some  # the time up to the false arrival is not lost
 
 
@@ -78,6 +78,8 @@ def test_a_run_that_never_arrives_says_so_first_and_then_why():
     dark = verdict_of(with_trips(unfinished=60, warnings=["It sees no lamp."])).sentence
     assert dark == "The robot never reached the lamp by itself in 60 s of driving. It sees no lamp."
     assert "nowhere twice" in verdict_of(with_trips(20, 20, event="stuck")).sentence
+    pushing = verdict_of(with_trips(20, 20, event="stuck", metres_away=0.15)).sentence
+    assert "came within 0.15 m of the light, but did not notice" in pushing
 
 
 @pytest.mark.parametrize(("unfinished", "counts"), [(2, False), (15, True)])
