@@ -75,7 +75,7 @@ def pivot(scripted: ScriptedDrive) -> tuple[int, Floats]:
         np.array([*map(spin.swings, (left_view, right_view))]),
     )
     least = spin.least_swing(both)
-    if swings.max() < least:
+    if swings.max() < (least if period or right_period else 2 * least):
         raise UnmeasurableError(LOW_CONTRAST)
     for port, swing in zip(wiring.motors, swings.mean(axis=1), strict=True):
         if swing < min(least, swings.mean(axis=1).max() / 2):
@@ -86,7 +86,8 @@ def pivot(scripted: ScriptedDrive) -> tuple[int, Floats]:
     _require_alike(swings.mean(axis=0), min(least, swings.max() / 3), wiring)
     if not (period and right_period):
         raise UnmeasurableError(UNCLEAR)
-    return right_period, right_view
+    # A wheel that stands on the line sees it twice a turn, so the longer time is the true one.
+    return max(right_period, round(period * usual / scripted.speed)), right_view
 
 
 def _until_it_repeats(scripted: ScriptedDrive, wheels: Wheels) -> tuple[Floats, int]:

@@ -50,11 +50,8 @@ def checkups(request: Request, controls: Controls, watcher: Watcher) -> Iterator
 
 def check_robot(request: Request, controls: Controls) -> Checkup:
     """Also compares the light with and without the lamp or the line."""
-    with closing(_looks(request, controls, Watcher())) as looks:
+    with closing(_looks(request, controls, Watcher(), arranged=True)) as looks:
         found, scene, mode = next(looks)
-        if scene:
-            _arrange(scene, found.stretch, mode, dark=False)
-            found, _, _ = next(looks)
         if found.readings is None:
             return found
         if scene:
@@ -82,7 +79,7 @@ def check_robot(request: Request, controls: Controls) -> Checkup:
 def _arrange(scene: Scene, stretch: Stretch, mode: str, dark: bool) -> None:
     """In a simulator, do what the user is asked to do."""
     if mode == "reflect":
-        scene.stand_on_line(True) if dark else scene.stand_beside_line()
+        scene.stand_across_line(0.0 if dark else 0.06)
     elif dark:
         scene.switch_lamp(False)
     else:
@@ -91,12 +88,14 @@ def _arrange(scene: Scene, stretch: Stretch, mode: str, dark: bool) -> None:
 
 
 def _looks(
-    request: Request, controls: Controls, watcher: Watcher
+    request: Request, controls: Controls, watcher: Watcher, arranged: bool = False
 ) -> Generator[tuple[Checkup, Scene | None, str], None, None]:
     found, scripted, mode = Checkup(first_stretch(request)), None, request.task_class().SENSOR_MODE
     try:
         with connected(request, controls, accept_another_brick=True) as (connection, stretch):
             found = Checkup(stretch)
+            if arranged and connection.scene:
+                _arrange(connection.scene, stretch, mode, dark=False)
             with connection.open_robot(stretch.settings.wiring, mode) as robot:
                 scripted = ScriptedDrive(robot, stretch, controls, [watcher])
                 while True:

@@ -17,8 +17,8 @@ BESIDE_LINE = "Stand the robot beside the line, with its sensors 5 mm above the 
 LEAST_GAIN, GOOD_GAIN, LEAST_LINE_CONTRAST = 1.0, 3.0, 10.0
 # Sensors differ by a count or two, and by some percent, with no lamp at all.
 LEAST_CONTRAST, LEAST_RELATIVE_CONTRAST = 3.0, 0.1
-# In a room where one sensor reads this much, no direction is as dark as the floor from close by.
-LIT_ROOM = 15.0
+# Where the other sensors read this much with no lamp, no direction reads a quarter of theirs.
+LIT_ROOM = 12.0
 
 
 def at_line(floor: list[float], tape: list[float] | None) -> tuple[list[str], list[str]]:
@@ -39,7 +39,7 @@ def at_lamp(
     lit: list[float], dark: list[float] | None, noise: float, arrive_at: float
 ) -> tuple[list[str], list[str]]:
     """Problems and notes. `dark` is None if nobody switched the lamp off."""
-    problem = _of_any_light(lit, dark or lit, arrive_at) or (
+    problem = _of_any_light(lit, dark, arrive_at) or (
         _of_lamp(lit, dark, noise) if dark else _of_unknown_light(lit, noise)
     )
     notes = [
@@ -56,14 +56,15 @@ def at_lamp(
     return [problem] if problem else [], notes
 
 
-def _of_any_light(lit: list[float], dark: list[float], arrive_at: float) -> str:
+def _of_any_light(lit: list[float], dark: list[float] | None, arrive_at: float) -> str:
     names = SENSOR_NAMES[len(lit)]
     if max(lit) >= min(arrive_at, 99):
         return (
             f"The {names[np.argmax(lit)]} sensor reads {max(lit):.0f}, as if the robot were at the "
             f"lamp already. Draw the curtains or use a weaker lamp. {AIM}"
         )
-    if min(lit) < LEAST_CONTRAST and min(sorted(dark)[-2:]) >= LIT_ROOM:
+    others = np.delete(dark, np.argmin(lit)) if dark else []
+    if len(others) and min(others) >= max(LIT_ROOM, 4 * min(lit)):
         return (
             f"The {names[np.argmin(lit)]} sensor reads only {min(lit):.0f} in a lit room. Uncover "
             "it, and point it level, not at the floor."
@@ -73,7 +74,7 @@ def _of_any_light(lit: list[float], dark: list[float], arrive_at: float) -> str:
 
 def _of_lamp(lit: list[float], dark: list[float], noise: float) -> str:
     gains = np.subtract(lit, dark)
-    if gains.max() < max(LEAST_GAIN, noise):
+    if gains.max() < max(LEAST_GAIN, noise) or max(lit) < LEAST_CONTRAST:
         return (
             "The robot does not see the lamp: switching it off changes nothing. See that it was "
             f"on, and that the sensors point level, not at the floor. {AIM} If all is so, darken "

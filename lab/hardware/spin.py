@@ -15,7 +15,7 @@ from ...sim.world import Floats
 # A normal variable's standard deviation is this many times its median distance from the middle.
 SPREAD_PER_MEDIAN = 1.48
 LEAST_SWING = 2.5
-LEAST_LIKENESS, CLEAR_LIKENESS = 0.5, 0.8
+LEAST_LIKENESS = 0.5
 ROUNDING_NOISE = 12**-0.5
 # The darkest and the brightest part of a turn, as shares of it.
 DARK_SHARE, BRIGHT_SHARE = 0.3, 0.15
@@ -60,15 +60,15 @@ def _standardised(view: Floats) -> Floats:
 
 def first_repeat(view: Floats) -> int:
     """After how many steps the view repeats. 0 until it has been seen twice."""
-    curve = likeness(view, view, range(len(view) // 2))
-    curve[: np.argmax(curve < 0) or None] = 0  # it must first have become another view
-    # Two turns repeat the view nearly as well as one does, and half a turn may come close.
-    is_good = 1 - curve < 1.5 * (1 - curve.max()) + 0.05
-    first = int(is_good.argmax())
-    best = first + int(curve[first : first * 5 // 4 + 1].argmax())
-    spoilt_by_noise = noise_of(view) ** 2 / (view.var(axis=0).mean() + 1e-9)
-    is_clear = curve[best] > max(LEAST_LIKENESS, CLEAR_LIKENESS - spoilt_by_noise)
-    return best if is_clear and best < 0.9 * len(curve) else 0
+    misfit = 1 - likeness(view, view, range(len(view) // 2))
+    after_one, after_three = misfit[1], misfit[3]
+    misfit[: np.argmax(misfit > 1) or None] = 1  # it must first have become another view
+    # Two turns repeat the view as well as one does, or better if they are nearer to a whole step.
+    first = int((misfit < 1.3 * misfit.min() + 0.15 * after_one + 0.005).argmax())
+    best = first + int(misfit[first : first * 5 // 4 + 1].argmin())
+    # Half a turn may look much like a whole one, but not as much as a few steps do.
+    is_clear = misfit[best] < min(1 - LEAST_LIKENESS, 1.2 * after_three + 0.02)
+    return best if is_clear and best < 0.9 * len(misfit) else 0
 
 
 def repeat_near(view: Floats, expected: float) -> tuple[int, float]:

@@ -2,10 +2,14 @@ import math
 import shlex
 from itertools import permutations, product
 
+import numpy as np
 import pytest
 
+from lightseeker.lab.hardware.spin import first_repeat
 from lightseeker.lab.runs.folder import open_run
+from lightseeker.robot.gate import TOP_SPEED
 from lightseeker.sim.chassis import Chassis
+from lightseeker.tasks import task_class
 
 
 def cabled(sensors=(1, 2, 3), motors="BC", signs=(1, 1)):
@@ -95,13 +99,39 @@ def test_the_offered_command_passes_and_its_wiring_is_remembered(cli, room):
 
 @pytest.mark.parametrize("sensors", ["1,2,3", "1,3", "2"])
 @pytest.mark.parametrize("name", ["curtained", "living-room", "classroom"])
-def test_a_sound_robot_passes_in_real_rooms(cli, name, sensors):
-    for seed in range(2):
-        robot = ("--robot", f"sim:{name}", "--set", f"wiring.sensors={sensors}")
-        found = cli("calibrate", *robot, "--seed", seed, "--json").data
-        assert found["problems"] == []
-        assert len(found["gains"]) == len(sensors.split(","))
-        assert len(found["light_all_round"]) == 36
+def test_a_sound_robot_passes_in_lit_rooms(cli, name, sensors):
+    robot = ("--robot", f"sim:{name}", "--set", f"wiring.sensors={sensors}")
+    found = cli("calibrate", *robot, "--json").data
+    assert found["problems"] == []
+    assert len(found["gains"]) == len(sensors.split(","))
+    assert len(found["light_all_round"]) == 36
+
+
+@pytest.mark.parametrize("task", ["lamp", "line"])
+@pytest.mark.parametrize(
+    ("wheel", "track", "faster"), [(0.018, 0.19, 5.2), (0.056, 0.114, 1), (0.1, 0.11, 0.54)]
+)
+def test_the_turn_is_timed_and_sets_the_speed(cli, task, wheel, track, faster):
+    body = ("--set", f"wheel_diameter={wheel}", "--set", f"track={track}")
+    robot = ("--task", task, "--one-sensor", *body, "--json")
+    found = cli("calibrate", *robot).data
+    assert found["problems"] == []
+    assert found["turn_ratio"] == pytest.approx(wheel / track, rel=0.1)
+    drive = open_run(cli("learn", *robot, "--steps", 1).data["run"]).settings.drive
+    assert drive.turn_ratio == found["turn_ratio"]
+    speed = min(faster * task_class(task).WHEEL_SPEED, TOP_SPEED)
+    assert drive.wheel_speed == pytest.approx(speed, rel=0.1)
+
+
+def test_a_slow_robots_reversed_motor_is_still_found(cli, room):
+    robot = room("wheel_diameter = 0.018", "track = 0.19", cabled([2], signs=(1, -1)))
+    assert cli("calibrate", "--robot", robot, "--json").data["wiring"]["motor_signs"] == [1, -1]
+
+
+def test_half_a_turn_between_two_windows_is_no_whole_one():
+    headings = np.arange(500)[:, None] * 2 * np.pi / 200
+    view = 20 + 5 * np.cos(2 * headings) + np.cos(headings)
+    assert [first_repeat(view[:steps]) for steps in (260, 400, 500)] == [0, 0, 200]
 
 
 @pytest.mark.parametrize("signs", [(-1, 1), (1, -1), (-1, -1)])

@@ -1,7 +1,13 @@
 import pytest
 
+from lightseeker.lab.backends import virtual_stock
+from lightseeker.lab.backends.stock import usb_bricks
+from lightseeker.lab.hardware import check, lighting
+from lightseeker.robot.controls import Controls
 from lightseeker.robot.interface import Battery, GlitchError
 from lightseeker.sim.robot import SimRobot
+from support.recorder import Recorder
+from support.runs import request
 
 
 def problems(cli, *arguments):
@@ -37,8 +43,11 @@ def test_it_finds_other_ports_and_lists_every_empty_one_that_is_set(cli, room):
     ("lines", "words"),
     [
         (["facing = 0", "background = 0", "noise = 0"], "Every reading is 0"),
-        (["facing = 9", "background = 9", "noise = 0", "sensor_spread = 0"], "Low contrast"),
-        (["facing = 5", "sensor_offsets = [1, 0, -1]", "noise = 0.4"], "Low contrast"),
+        (
+            ["facing = 9", "background = 9", "noise = 0", "sensor_spread = 0"],
+            "does not see the lamp",
+        ),
+        (["facing = 5", "sensor_offsets = [1, 0, -1]", "noise = 0.4"], "does not see the lamp"),
         (["facing = 400"], "left sensor reads 100"),
         (["facing = 55", "background = 40", "noise = 10"], "flicker"),
     ],
@@ -52,9 +61,9 @@ def test_battery_light_and_timing_are_listed_together(cli, room, monkeypatch):
     read = SimRobot.read
     monkeypatch.setattr(SimRobot, "battery", lambda _: Battery(6.0, 6.2, 5.5))
     monkeypatch.setattr(SimRobot, "read", lambda self: self.clock.sleep(0.2) or read(self))
-    battery, light, timing = problems(cli, "--robot", room("facing = 5"))
+    battery, timing, light = problems(cli, "--robot", room("facing = 5"))
     assert "6.0 V" in battery
-    assert "Low contrast" in light
+    assert "does not see the lamp" in light
     assert "A step takes 0.25 s" in timing
 
 
@@ -79,7 +88,7 @@ def test_one_slow_step_is_no_problem_but_a_lost_one_is(cli, monkeypatch):
     monkeypatch.setattr(SimRobot, "read", stall)
     assert problems(cli) == []
     monkeypatch.setattr(SimRobot, "read", fail)
-    assert "1 of 20 steps failed" in problems(cli)[0]
+    assert "1 of 21 steps failed" in problems(cli)[0]
 
 
 def test_stop_says_when_the_robot_is_simulated(cli):
@@ -95,10 +104,55 @@ def test_it_says_what_it_cannot_see_from_standing_still(cli, room, sensors):
     assert "calibrate" in result.out
 
 
-def test_a_window_that_outshines_the_lamp_is_a_problem(cli, monkeypatch):
-    monkeypatch.setattr(SimRobot, "read", lambda _: (30.0, 28.0, 41.0))
-    (problem,) = problems(cli)
-    assert "right sensor sees more light" in problem
+@pytest.mark.parametrize("kit", [(), ("--one-sensor",)])
+@pytest.mark.parametrize("fault", ["lumens=0", "sensor_gains=0.03,0.03,0.03"])
+def test_a_classroom_does_not_hide_a_lamp_that_is_off_or_sensors_that_face_the_floor(
+    cli, kit, fault
+):
+    (problem,) = problems(cli, "--robot", "sim:classroom", *kit, "--set", fault)
+    assert "does not see the lamp" in problem or "Every reading is 0" in problem
+
+
+@pytest.mark.parametrize(
+    ("lit", "dark", "words"),
+    [
+        ([34, 30, 28], [30, 29, 28], ""),
+        ([33, 30, 41], [30, 29, 41], ""),
+        ([34], [30], ""),
+        ([30.4], [30], "does not see the lamp"),
+        ([34, 4, 28], [30, 4, 28], "middle sensor reads only 4"),
+        ([40, 20, 2], [3, 2, 2], ""),
+        ([12, 20, 40], [10, 10, 10], "right sensor sees more of the lamp"),
+        ([40, 20, 2], None, ""),
+        ([30, 28, 41], None, "right sensor sees more light"),
+        ([30, 29, 28], None, "Low contrast"),
+        ([1], None, "Low contrast"),
+    ],
+)
+def test_the_light_with_and_without_the_lamp(lit, dark, words):
+    found, notes = lighting.at_lamp(lit, dark, noise=0.5, arrive_at=101)
+    assert [words in problem for problem in found] == [True] * bool(words)
+    assert any("not told from other light" in note for note in notes) == (dark is None)
+
+
+def test_the_line_task_compares_floor_and_tape(cli):
+    found = cli("check", "--task", "line", "--json").data
+    assert found["problems"] == []
+    assert max(found["dark_readings"]) + 10 < min(found["readings"])
+    assert "30 on the floor and 25 on the line" in lighting.at_line([30], [25])[0][0]
+    assert "reads 4 on the floor." in lighting.at_line([4], None)[0][0]
+
+
+def test_a_page_gets_readings_until_the_cable_is_pulled(monkeypatch):
+    seen = Recorder()
+    monkeypatch.setattr(check, "STEPS", 4)
+    looks = check.checkups(request("script", robot="virtual:usb"), Controls(), seen)
+    assert (len(next(looks).readings), len(seen.steps)) == (3, 4)
+    assert list(usb_bricks(virtual=True)) == ["virtual:usb"]
+    monkeypatch.setattr(virtual_stock.CABLE, "plugged_in", False)
+    (last,) = looks
+    assert "Check the cable" in last.problems[0]
+    assert usb_bricks(virtual=True) == {}
 
 
 def test_the_robot_is_put_1_m_from_a_lamp_in_a_corner_behind_furniture(cli, room):

@@ -127,3 +127,11 @@ def test_a_correction_and_an_address_that_a_release_saved_still_apply(brick):
     assert resolved(robot="usb").settings.wiring.motor_signs == (1, -1)
     with pytest.raises(RobotError, match="Last time it was ev3dev"):
         resolved(robot="ssh://127.0.0.1")
+
+
+def test_a_calibration_on_the_line_keeps_the_one_of_ambient_light_apart(brick):
+    save_calibration(resolved(robot="usb"), UNEVEN, 0.5)
+    save_calibration(resolved(robot="usb", task="line"), None, 0.25)
+    lamp, line = (resolved(robot="usb", task=task).settings for task in ("lamp", "line"))
+    assert (lamp.calibration, line.calibration) == (UNEVEN, None)
+    assert lamp.drive.turn_ratio == line.drive.turn_ratio == 0.25

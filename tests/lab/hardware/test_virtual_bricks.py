@@ -6,8 +6,15 @@ import pytest
 
 from lightseeker.lab.backends import virtual_stock
 from lightseeker.lab.backends.stock import StockConnection
+from lightseeker.lab.runs.folder import open_run
+from lightseeker.robot.config.wiring import Wiring
+from lightseeker.robot.stock.link import open_link
+from lightseeker.robot.stock.robot import StockRobot
 from lightseeker.robot.stock.serial_port import SerialRoute
+from lightseeker.sim.room import Room
 from lightseeker.sim.virtual_stock.brick import VirtualBrick
+from lightseeker.sim.virtual_stock.devices import Device
+from support.stock_links import LINKS, route_to
 
 
 @pytest.fixture
@@ -56,3 +63,21 @@ def test_check_over_ssh_lists_every_empty_port(cli, room):
     given = ("--set", "wiring.sensors=1,2,3", "--set", "wiring.motors=B,C")
     sensor, motor = cli("check", "--robot", robot, *given, "--json").data["problems"]
     assert (sensor[:6], motor[:6]) == ("Port 3", "Port B")
+
+
+@pytest.mark.parametrize("sensor", [Device.COLOUR, Device.NXT_LIGHT])
+@pytest.mark.parametrize("link", LINKS)
+def test_every_link_reads_in_the_mode_that_it_is_asked_for(link, sensor):
+    brick = VirtualBrick(Room(line=True, noise=0), light_sensor=sensor)
+    with route_to(brick, link) as route, open_link(route, brick) as opened:
+        for mode in ("ambient", "reflect", "ambient"):
+            with StockRobot(opened, Wiring(), mode) as robot:
+                reading, truth = robot.read(), brick.chassis.lights(mode).values()
+            assert reading == pytest.approx(list(truth), abs=0.1)
+            assert any(reading) == (mode == "reflect")
+
+
+@pytest.mark.parametrize("robot", ["virtual:usb", "virtual:ev3dev"])
+def test_the_line_task_sees_the_floor_through_a_real_backend(cli, robot):
+    run = cli("learn", "--task", "line", "--robot", robot, "--steps", 3, "--json").data["run"]
+    assert 20 < open_run(run).log["next_left"].max() != 79

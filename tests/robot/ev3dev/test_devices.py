@@ -285,3 +285,14 @@ def test_a_sinking_battery_is_logged_warned_of_and_ends_the_run(bench, technolog
 def test_a_run_gives_the_motors_timed_commands_only(bench):
     learn(bench, 60, name="default")
     assert {write.text for write in written(bench, "command")} == {"reset", "run-timed", "stop"}
+
+
+@pytest.mark.parametrize(
+    ("driver", "mode"), [("lego-ev3-color", "COL-REFLECT"), ("lego-nxt-light", "REFLECT")]
+)
+def test_the_tasks_mode_is_set_whatever_the_sensor_was_left_in(bench, driver, mode):
+    bench.hardware.plug("2", driver)
+    bench.open().close()
+    with bench.open(Wiring(sensors=2), "reflect") as robot:
+        assert robot.read() == (0,)  # nothing ahead of a level sensor reflects its light
+    assert (bench.folder("in2") / "mode").read_text().strip() == mode
