@@ -18,7 +18,7 @@ LEAST_GAIN, GOOD_GAIN, LEAST_LINE_CONTRAST = 1.0, 3.0, 10.0
 # Sensors differ by a count or two, and by some percent, with no lamp at all.
 LEAST_CONTRAST, LEAST_RELATIVE_CONTRAST = 3.0, 0.1
 # Where the other sensors read this much with no lamp, no direction reads a quarter of theirs.
-LIT_ROOM = 12.0
+LIT_ROOM = 7.0
 
 
 def at_line(floor: list[float], tape: list[float] | None) -> tuple[list[str], list[str]]:
@@ -74,7 +74,9 @@ def _of_any_light(lit: list[float], dark: list[float] | None, arrive_at: float) 
 
 def _of_lamp(lit: list[float], dark: list[float], noise: float) -> str:
     gains = np.subtract(lit, dark)
-    if gains.max() < max(LEAST_GAIN, noise) or max(lit) < LEAST_CONTRAST:
+    if flicker := _of_flicker(gains.max(), noise):
+        return flicker
+    if gains.max() < max(LEAST_GAIN, 1.2 * noise) or max(lit) < LEAST_CONTRAST:
         return (
             "The robot does not see the lamp: switching it off changes nothing. See that it was "
             f"on, and that the sensors point level, not at the floor. {AIM} If all is so, darken "
@@ -85,7 +87,7 @@ def _of_lamp(lit: list[float], dark: list[float], noise: float) -> str:
             f"The {SENSOR_NAMES[len(lit)][gains.argmax()]} sensor sees more of the lamp than the "
             f"left one. {AIM} If it stands so, run `lightseeker calibrate` to test the cables."
         )
-    return _of_flicker(gains.max(), noise)
+    return ""
 
 
 def _of_unknown_light(lit: list[float], noise: float) -> str:

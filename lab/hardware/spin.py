@@ -64,7 +64,7 @@ def first_repeat(view: Floats) -> int:
     after_one, after_three = misfit[1], misfit[3]
     misfit[: np.argmax(misfit > 1) or None] = 1  # it must first have become another view
     # Two turns repeat the view as well as one does, or better if they are nearer to a whole step.
-    first = int((misfit < 1.3 * misfit.min() + 0.15 * after_one + 0.005).argmax())
+    first = int((misfit < 1.3 * misfit.min() + 0.2 * after_one + 0.005).argmax())
     best = first + int(misfit[first : first * 5 // 4 + 1].argmin())
     # Half a turn may look much like a whole one, but not as much as a few steps do.
     is_clear = misfit[best] < min(1 - LEAST_LIKENESS, 1.2 * after_three + 0.02)

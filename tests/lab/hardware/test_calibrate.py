@@ -109,7 +109,7 @@ def test_a_sound_robot_passes_in_lit_rooms(cli, name, sensors):
 
 @pytest.mark.parametrize("task", ["lamp", "line"])
 @pytest.mark.parametrize(
-    ("wheel", "track", "faster"), [(0.018, 0.19, 5.2), (0.056, 0.114, 1), (0.1, 0.11, 0.54)]
+    ("wheel", "track", "faster"), [(0.018, 0.19, 5.2), (0.056, 0.114, 1), (0.082, 0.11, 0.66)]
 )
 def test_the_turn_is_timed_and_sets_the_speed(cli, task, wheel, track, faster):
     body = ("--set", f"wheel_diameter={wheel}", "--set", f"track={track}")

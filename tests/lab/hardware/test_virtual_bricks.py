@@ -6,12 +6,12 @@ import pytest
 
 from lightseeker.lab.backends import virtual_stock
 from lightseeker.lab.backends.stock import StockConnection
+from lightseeker.lab.rooms import load_room
 from lightseeker.lab.runs.folder import open_run
 from lightseeker.robot.config.wiring import Wiring
 from lightseeker.robot.stock.link import open_link
 from lightseeker.robot.stock.robot import StockRobot
 from lightseeker.robot.stock.serial_port import SerialRoute
-from lightseeker.sim.room import Room
 from lightseeker.sim.virtual_stock.brick import VirtualBrick
 from lightseeker.sim.virtual_stock.devices import Device
 from support.stock_links import LINKS, route_to
@@ -68,7 +68,7 @@ def test_check_over_ssh_lists_every_empty_port(cli, room):
 @pytest.mark.parametrize("sensor", [Device.COLOUR, Device.NXT_LIGHT])
 @pytest.mark.parametrize("link", LINKS)
 def test_every_link_reads_in_the_mode_that_it_is_asked_for(link, sensor):
-    brick = VirtualBrick(Room(line=True, noise=0), light_sensor=sensor)
+    brick = VirtualBrick(load_room("lamp", 0, {"line": True, "noise": 0}), light_sensor=sensor)
     with route_to(brick, link) as route, open_link(route, brick) as opened:
         for mode in ("ambient", "reflect", "ambient"):
             with StockRobot(opened, Wiring(), mode) as robot:

@@ -215,7 +215,7 @@ def test_a_value_from_another_mode_is_never_a_reading(bench):
     with bench.open() as robot:
         lost_step = Fault("1", "value0", errno.ENXIO, times=1)
         bench.hardware.inject(lost_step, Fault("1", "mode", reads_as="COL-REFLECT"))
-        with pytest.raises(GlitchError, match="left ambient mode"):
+        with pytest.raises(GlitchError, match="left its mode"):
             robot.read()
 
 
