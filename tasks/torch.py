@@ -1,0 +1,143 @@
+"""Follow a light that someone holds, such as a phone's torch, and stop short of the hand.
+
+Light is in the sensors' counts.
+"""
+
+from functools import reduce
+from math import exp, inf, log
+
+from .lamp import Lamp
+from .lamp.inputs import NOISE, Eye
+from .lamp.trail import EV3_SCALE
+from .task import Task
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from .lamp.inputs import Vector
+    from .step import Reading, Step
+    from .task import Moves, Restartable, Setup
+
+# A sensor's share of the brightest light is raised to this power, so a window beside it is ignored.
+SHARPNESS = 4
+# By the number of sensors: light below this share of the brightest counts as dark.
+LIT_SHARES = {1: 0.55, 2: 0.38, 3: 0.28}
+# Light that stays the same for so many steps is the room's. That level fades by this much a step.
+STEADY_STEPS, ROOM_FADE = 17, 0.15
+# Two lights that differ by less are the same, since a hand wobbles.
+SAME = 4.0
+
+# The brightest light so far fades, and the dimmest of an approach rises, by this much a step.
+TOP_FADE, LOW_RISE = 0.04, 0.15
+# Near the hand it creeps at this share of its speed, for this far beyond any clear new record.
+CREEP, CREEP_METRES, RECORD = 0.4, 0.08, 1.2
+# It waits until a sensor's light has changed by this much.
+CHANGE = 5.0
+LOST_SECONDS = 20.0
+NO_TORCH = (
+    "The robot sees no torch, and waits for one. Hold it about 50 cm away and 10 cm above the "
+    "sensors, and shine it at them. In a bright room, draw the curtains."
+)
+
+
+def _toward(old: "Reading", new: "Reading", share: float) -> "Reading":
+    return [was + share * (now - was) for was, now in zip(old or new, new)]
+
+
+class TorchEye(Eye):
+    """A torch is never still for long, so it is what outshines the steady light of the room."""
+
+    _room = _level = 0.0  # type: Any
+    _steady = 0  # type: Any
+
+    def _above_background(self, reading: "Vector") -> "Vector":
+        lights = super()._above_background(reading)
+        most = reduce(self._larger, lights) + 1e-9
+        return [most * (light / most) ** SHARPNESS for light in lights]
+
+    def _attend(self, reading: "Vector", dark: "Any") -> "tuple[Any, Any]":
+        pick, brightest = self._pick, reduce(self._larger, reading)
+        faint = reduce(self._larger, self._last) + NOISE < LIT_SHARES[len(reading)] * self._peak
+        dark = faint | (brightest < self._room)
+        changed = dark | (abs(brightest - self._level) > SAME)
+        self._level = pick(changed, brightest, self._level)
+        self._steady = pick(changed, 0, self._steady + 1)
+        self._room = pick(self._steady > STEADY_STEPS, brightest + SAME, self._room - ROOM_FADE)
+        return True, dark
+
+    def wait_anew(self) -> None:
+        self._steady = 0
+
+
+class Torch(Lamp):
+    WHEEL_SPEED = 550.0
+    LEARNING = {"span": 2, "delay": 1, "hold": 3, "curiosity": 0.6, "alpha": 0.8}
+    ROOM = {"hand": True}
+    MEASURE = "catches"
+
+    AIM = "follow the torch"
+    GOAL = ("arrived", "caught up")
+    INPUT_HELP = dict(Lamp.INPUT_HELP, dark="above 0 if it sees no more than the room's own light")
+    DOING = {
+        "script": "Creeping up to the torch",
+        "wait": "Waiting for the torch to move",
+        "turn away": "Turning round, to unwind its cable",
+    }
+    EVENTS = {"arrived": "caught up with the torch", "lost": "saw no torch"}
+
+    new_eye = TorchEye
+
+    def outline(self, learner: "Restartable") -> "Moves[str]":
+        learner.restart()
+        while True:
+            self._low, self._searched = inf, 0.0
+            event = yield from Task.trip(self)
+            yield from self.way_out(event)
+
+    def judge(self, step: "Step") -> str:
+        """It has caught up when driving has brought the light back to the brightest so far."""
+        reading, light = step.next_reading, self._light
+        centred = len(reading) == 3 and reading[1] == max(reading)
+        straight = centred or step.wheels[0] == step.wheels[1]
+        self._low = min(self._low + LOW_RISE, light) if straight else light
+        self._top -= TOP_FADE
+        if step.bumped or light > max(self._top - SAME, self._low + SAME):
+            return "arrived"
+        self._searched += step.seconds * (step.phase != "manual")
+        if self._searched < LOST_SECONDS:
+            return ""
+        self.setup.warn(NO_TORCH)
+        return "lost"
+
+    def way_out(self, event: str) -> "Moves[None]":
+        if event == "arrived":
+            yield from self._creep()
+        yield from self._wait() if event else Task.way_out(self, event)
+
+    def _creep(self) -> "Moves[None]":
+        """The light fades when the hand moves on, and also when the robot gets under it."""
+        best, start = self._light, self.odometer.ahead
+        while self.odometer.ahead < start + CREEP_METRES and self._light > best - SAME:
+            if self._light > self._top + RECORD:
+                start, self._top = self.odometer.ahead, self._light
+            best = max(best, self._light)
+            yield "script", (CREEP, CREEP)
+
+    def _wait(self) -> "Moves[None]":
+        """Until a quick and a slow running mean of some sensor differ."""
+        quick = slow = self._smoothed
+        while all(abs(now - was) < CHANGE for now, was in zip(quick, slow)):
+            reading = (yield "wait", (0, 0)).next_reading
+            quick, slow = _toward(quick, reading, 0.35), _toward(slow, reading, 0.04)
+
+    def begin(self, setup: "Setup") -> None:
+        Task.begin(self, setup)
+        self._smoothed = ()  # type: Reading
+        self._light = self._top = 0.0
+
+    def follow(self, step: "Step") -> None:
+        """The light of all sensors together, which a small turn hardly changes."""
+        super().follow(step)
+        self._smoothed = _toward(self._smoothed, step.next_reading, 0.6)
+        self._light = EV3_SCALE * log(sum(exp(one / EV3_SCALE) for one in self._smoothed))
