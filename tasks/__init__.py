@@ -9,7 +9,7 @@ from .task import Task
 __all__ = ["TASKS", "Setting", "Step", "Task", "task_class"]
 
 # The module and the class of each. Imported on demand, since the brick starts slowly.
-TASKS = {"lamp": ("lamp", "Lamp"), "line": ("line", "Line")}
+TASKS = {"lamp": ("lamp", "Lamp"), "torch": ("torch", "Torch"), "line": ("line", "Line")}
 
 
 def task_class(name: str) -> "type[Task]":
