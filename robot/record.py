@@ -13,7 +13,18 @@ WHEEL_COLUMNS = ("wheel_left", "wheel_right")
 POSE_COLUMNS = ("x", "y", "heading", "lamp_x", "lamp_y")
 
 # The log's words are ours alone, so that no task can write text of its own into it.
-PHASES = ("learn", "seek", "manual", "back off", "turn away", "search", "wait", "script", "fault")
+PHASES = (
+    "learn",
+    "seek",
+    "manual",
+    "back off",
+    "turn away",
+    "search",
+    "creep",
+    "wait",
+    "script",
+    "fault",
+)
 # Only in runs of format 2, whose `learn` tested the motors and corrected those mounted backwards.
 REVERSALS = ("left reversed", "right reversed", "both reversed")
 EVENTS = ("", "arrived", "stuck", "lost", "done")
