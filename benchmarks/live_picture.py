@@ -1,4 +1,4 @@
-"""Remakes docs/images/learning.gif from the replay of a default run. Needs Chromium on PATH.
+"""Remakes docs/images/learning.gif from the replay of a run with the torch. Needs Chromium on PATH.
 
 python benchmarks/live_picture.py [--smallest]    (the smallest keeps no picture)
 """
@@ -17,8 +17,8 @@ import lightseeker
 from lightseeker.lab.live.replay import write_replay
 
 PICTURE = Path(__file__).resolve().parents[1] / "docs" / "images" / "learning.gif"
-STEPS, STEPS_A_FRAME, FRAME_MILLISECONDS = 400, 5, 125
-COLOURS = 48
+STEPS, STEPS_A_FRAME, FRAME_MILLISECONDS = 240, 2, 100
+COLOURS = 64
 
 
 def frames_of(replay, steps):
@@ -29,17 +29,18 @@ def frames_of(replay, steps):
         page.goto(replay.as_uri())
         expect(page.locator("#clock")).not_to_be_empty()
         page.keyboard.press("ArrowLeft")
+        upper_panels = page.locator("#network-panel").bounding_box() | {"x": 0, "width": 880}
         for place in range(0, steps, STEPS_A_FRAME):
             page.fill("#scrubber", str(place))
             expect(page.locator("#step")).to_have_text(str(place + 1))
-            yield Image.open(io.BytesIO(page.locator("main").screenshot())).convert("RGB")
+            yield Image.open(io.BytesIO(page.screenshot(clip=upper_panels))).convert("RGB")
 
 
 def main(smallest):
     steps = 10 if smallest else STEPS
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         replay = Path(folder, "replay.html")
-        write_replay(lightseeker.learn(steps=steps), replay)
+        write_replay(lightseeker.learn(task="torch", steps=steps), replay)
         frames = list(frames_of(replay, steps))
         # With one palette and no dithering, what stands still costs nothing.
         palette = frames[-1].quantize(COLOURS, Image.Quantize.FASTOCTREE)

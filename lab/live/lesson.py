@@ -28,7 +28,7 @@ from .requests import Begin, Pick
 from .server import Server
 from .start_page import StartPage
 
-USUAL = {"robot": "sim", "task": "lamp", "learner": "default"}
+USUAL = {"robot": "sim", "task": "torch", "learner": "default"}
 USUAL_STEPS = 3000
 LOOK_SECONDS = 1.0  # between looks for a brick
 PAGE_WAIT = 10.0

@@ -14,7 +14,7 @@ const { doing, events, goal } = run.task;
 const SET_MOVES = { fault: "Trouble, so this step is lost", ...doing };
 const setMove = (step) => SET_MOVES[step.phase] ?? "Driving set moves";
 const CHANGES_BY_HAND = ["forgot", "restored", "weight set", "paused"];
-const STEPS_AN_EVENT_STAYS = 12;
+const STEPS_A_MISHAP_STAYS = 12;
 const STEPS_AN_UPDATE_STAYS = 20;
 let moment = null;
 let frame = 0;
@@ -94,14 +94,14 @@ function judgedStep(steps, place) {
   return choices.at(-1 - age)?.number ?? NaN;
 }
 
-// The task's latest event stays for a moment, and for as long as the set moves that it caused.
+// An event stays for as long as the set moves that it caused. A mishap stays for a moment anyway.
 function headlineOf(steps, stretch) {
   const latest = steps.at(-1);
   if (latest.phase === "fault") return ["Trouble: trying again", "trouble"];
   if (latest.phase === "manual") return ["Driven by hand"];
   const choice = steps.findLast((step) => step.action !== null)?.number;
   const { event, number } = steps.findLast((step) => step.event in events) ?? {};
-  const isRecent = latest.number - number < STEPS_AN_EVENT_STAYS;
+  const isRecent = event !== goal?.[0] && latest.number - number < STEPS_A_MISHAP_STAYS;
   if (number >= choice || (isRecent && latest.action !== null))
     return [`It ${events[event]}`, event === goal?.[0] ? "arrived" : "trouble"];
   if (latest.action === null) return [setMove(latest).split(",")[0]];

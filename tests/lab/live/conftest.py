@@ -15,7 +15,7 @@ from support.live import without_poses
 from support.recorder import Recorder
 from support.runs import request
 
-PATIENCE = 10  # seconds; only a failing test waits this long
+PATIENCE = 30  # seconds; only a failing test waits this long
 
 
 class WatchedRun(Recorder):

@@ -128,7 +128,7 @@ def test_the_page_says_what_the_robot_does_and_why_in_words_that_fit(page, layou
     moments = [("learn", "", "Learning", ""), ("fault", "", "Trouble: trying again", "is lost")]
     moments += [(phase, "", words.split(",")[0], words) for phase, words in task.DOING.items()]
     for event, words in task.EVENTS.items():
-        moments += [("learn", event, f"It {words}", ""), ("script", "", f"It {words}", "set moves")]
+        moments += [("learn", event, f"It {words}", ""), ("script", "", f"It {words}", "No update")]
     with (run.folder / "steps.csv").open("a") as log:
         for number, (phase, event, _, _) in enumerate(moments, 1):
             step = Step(number, number / 10, phase, (0, 0))
