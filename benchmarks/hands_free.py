@@ -1,6 +1,7 @@
 """What a class sees in the first minute of a plain `learn`, judged by the true positions."""
 
 import math
+from random import Random
 from statistics import median
 
 from common import ROOMS, percent, print_table, seeds_asked_for
@@ -20,6 +21,7 @@ from lightseeker.sim.robot import SimRobot
 from lightseeker.sim.world import World
 
 TRUE_WITHIN = 0.5
+LEVEL_BULB = {"lamp": "bare", "body": "standard"}
 HEADER = ["", "first arrival", "arrivals", "three or more", "never touches", "no push over 1 s"]
 HEADER += ["over 3 s", "claims true", "at", "warned in 20 s", "in 60 s"]
 
@@ -98,12 +100,21 @@ def reversed_motors(*signs):
     return {"keys": {"wiring": {"motor_signs": signs}}}
 
 
+# Wheels of 18 mm, 19 cm apart, with the settings that `calibrate` finds for them.
+TRACKED = {
+    "keys": {"wheel_diameter": 0.018, "track": 0.19},
+    "drive": {"wheel_speed": 900, "turn_ratio": 0.095},
+}
 CASES = {
     "three sensors": {},
+    **{f"`lamp = {lamp}`": {"keys": {"lamp": lamp}} for lamp in ("bulb", "desk", "phone", "table")},
+    "`lamp = bare`, `body = standard`": {"keys": LEVEL_BULB},
     "two sensors": {"sensors": 2},
     "one sensor": {"sensors": 1},
+    "one sensor, `bare` and `standard`": {"sensors": 1, "keys": LEVEL_BULB},
     **{f"`{room}`": {"room": room} for room in ("living-room", "classroom", *ROOMS, "random")},
     "motors that take 1 s": {"keys": {"lag": 0.33}},
+    "a slow tracked base, calibrated": TRACKED,
     "`wheel_speed = 800`": {"drive": {"wheel_speed": 800}},
     "`step_seconds = 0.2`": {"drive": {"step_seconds": 0.2}},
     "the lamp off": {"keys": {"lumens": 0}},
@@ -114,7 +125,32 @@ CASES = {
 }
 
 
+def seconds_to_a_moved_lamp(seed, keys):
+    """After a minute of learning, the lamp is put 2 m from the robot, in a room that allows it."""
+    settings = settings_for(seed)
+    world, robot = simulated(seed, settings.wiring, keys=keys | {"width": 5, "depth": 5})
+
+    class Mover(Minute):
+        def on_step(self, step):
+            super().on_step(step)
+            if step.number == settings.steps:
+                angle = math.atan2(-world.y, -world.x) + Random(seed).uniform(-1.5, 1.5)
+                world.move_lamp(world.x + 2 * math.cos(angle), world.y + 2 * math.sin(angle))
+
+    watcher = Mover(world)
+    drive(robot, watcher, settings.changed({"steps": 1000}))
+    return min((time - 60 for time in watcher.arrivals if time > 60), default=math.inf)
+
+
+def moved_row(seeds, lamp):
+    seconds = [seconds_to_a_moved_lamp(seed, {"lamp": lamp}) for seed in seeds]
+    return [lamp, share(one <= 40 for one in seconds), f"{median(seconds):.0f} s"]
+
+
 if __name__ == "__main__":
     seeds = seeds_asked_for(__doc__)
     rows = Parallel(-1)(delayed(row)(name, seeds, case) for name, case in CASES.items())
     print_table(f"{len(seeds)} seeds, in `curtained` unless named", [HEADER, *rows])
+    lamps = ("bare", "bulb", "desk", "phone")
+    rows = Parallel(-1)(delayed(moved_row)(seeds, lamp) for lamp in lamps)
+    print_table("The lamp is moved 2 m away", [["lamp", "reached within 40 s", "median"], *rows])

@@ -13,18 +13,20 @@ if TYPE_CHECKING:
     from ..task import Setup
 
 # After a rise r, a lamp is taken to be LAMP_METRES / r ** RISE_POWER away.
-LAMP_METRES, RISE_POWER = 0.165, 1.5
-NEAR_METRES = 0.075
+LAMP_METRES, RISE_POWER = 0.127, 1.5
+NEAR_METRES = 0.06
 # A fall of 1 says as much as this many metres without a rise.
-FALL_METRES = 1.4
+FALL_METRES = 1.5
 # A rise is this many times surer in the light of an earlier arrival, and less sure with one sensor.
-SURER = 1.22
-# A light is judged after the robot has driven this far at it. It is stuck after twice that way.
+SURER = 1.25
+# A light is judged after the robot has driven this far at it.
 LEAST_METRES = 0.2
+# It is stuck after these metres in light that neither changes much nor sets a record.
+STUCK_METRES = 0.35
 # A wheel has stalled if it turns by under this share of what it was told, for these seconds.
 STALLED_SHARE, STALL_SECONDS = 0.1, 0.5
 # It is chasing after these seconds without an arrival, of which a good rise buys back half.
-CHASE_SECONDS, GOOD_RISE = 17.0, 0.8
+CHASE_SECONDS, GOOD_RISE = 15.0, 0.6
 
 
 class Judge:
@@ -62,7 +64,7 @@ class Judge:
             self._lamp_light, self.at_lamp = max(self._lamp_light, trail.record), True
             self._since = step.time
             return "arrived"
-        if blocked or (trail.still > 2 * LEAST_METRES and trail.overdue > LEAST_METRES):
+        if blocked or min(trail.still, trail.overdue) > STUCK_METRES:
             return "stuck"
         return "chasing" if self._has_lost_patience(step) else ""
 

@@ -23,7 +23,7 @@ STRAIGHT = 0.3
 # this much a metre when driving straight, and in a turn this much for each metre without a rise.
 STEEPEST_RISE, USUAL_RISE = 20.0, 3.0
 # A rise is forgotten over about this many metres of the wheels' way.
-MEMORY_METRES = 1.5
+MEMORY_METRES = 1.0
 # Two lights that differ by less are taken to be the same.
 SAME_LIGHT = 0.25
 SAME_LAMP = 2 * SAME_LIGHT
@@ -59,8 +59,7 @@ class Trail:
         self._turning += (1 - SMOOTHING) * ((right - left) / 2 - self._turning)
         straight = forward > 0 and -STRAIGHT < self._turning < STRAIGHT
         # With the light between the outer sensors, turning leaves their sum as it is.
-        centred = len(raw) == 3 and raw[0] <= raw[1] >= raw[2]
-        aimed = straight or (centred and forward > 0)
+        aimed = straight or (forward > 0 and len(raw) == 3 and raw[0] <= raw[1] >= raw[2])
         if straight:
             self._straight_steps += 1
             bend = abs((now + self._before_last) / 2 - self._last)
@@ -72,7 +71,7 @@ class Trail:
         self._explained += USUAL_RISE * forward
         self.rise *= 1 - (abs(left) + abs(right)) * way / MEMORY_METRES
         if light > self.record:
-            self._set_record(forward if straight else 0.0, centred)
+            self._set_record(forward if straight else 0.0, len(raw))
         if aimed and light > self.record - SAME_LIGHT:
             self.followed += forward
         if light > self._peak or not aimed:
@@ -83,12 +82,12 @@ class Trail:
             self._still_light, self.still = light, 0.0
         self.still += forward
 
-    def _set_record(self, straight_metres: float, centred: bool) -> None:
+    def _set_record(self, straight_metres: float, sensors: int) -> None:
         gain, self.record = self.light - self.record, self.light
         if gain < STEEPEST_RISE * straight_metres:
             self.rise += gain
-        elif gain < self._explained:  # half of it may be the turn's
-            self.rise += gain if centred else gain / 2
+        elif gain < self._explained:  # with one sensor, half of it may be the turn's
+            self.rise += gain if sensors > 1 else gain / 2
         self._explained = max(0.0, self._explained - gain)
         if gain > NOISE / EV3_SCALE / 2:
             self.overdue = 0.0
