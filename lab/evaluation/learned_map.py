@@ -33,8 +33,9 @@ SECTORS = {
 }
 TRIPS = 3 * len(BEARINGS)
 # Long enough to look around and set off, and too short for a stuck robot to outweigh the rest.
-TRIP_SECONDS = 6.0
+TRIP_SECONDS = 3.0
 LAMP_ALONE: dict[str, Any] = {"window": 0, "windows": (), "surroundings": None, "furniture": ()}
+LAMP_ALONE |= {"walker": None, "hand": False, "start_distance": (0.6, 0.8)}
 DIM_LUX = 30
 LOGGED_STEPS, MOST_CASES = 3000, 8
 # A choice is named if it makes up this share.
@@ -106,13 +107,13 @@ def learned_map(learner: Learner, robot: Cohort) -> LearnedMap:
     if spec.sensor_count == 1:
         cases |= {"Light growing": growing, "Light fading": fading}
     return LearnedMap(
-        _true_moves(spec, robot), cases, "simulated, with one lamp and no window", counts
+        _true_moves(spec, robot), cases, "simulated, with one light and no window", counts
     )
 
 
 def by_sector(counts: Floats) -> dict[str, Floats]:
     """Each bearing counts alike. By steps, a turn would lose, because it soon leaves a bearing."""
-    shares = counts / counts.sum(axis=1, keepdims=True)
+    shares = counts / np.maximum(1, counts.sum(axis=1, keepdims=True))
     return {
         f"Light {name}": shares[(BEARINGS - start) % 360 <= end - start].sum(axis=0)
         for name, (start, end) in SECTORS.items()

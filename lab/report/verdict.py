@@ -117,16 +117,17 @@ def _by_trips(run: Run, stay: Stay) -> Verdict:
     elif len(own) < ENOUGH_TRIPS:
         kind, words = "too early", f"It is too early to tell whether it got better: the {pace}"
     else:
-        kind = _change(own[0], latest)
+        kind = _change(own, latest)
         change = f"and got {kind}" if kind != "no clear change" else "with no clear change of pace"
         first, last = in_seconds(own[0]), in_seconds(fmean(latest))
         words = f"The {robot}, {change}. Its first trip took {first}, and its latest ones {last}"
     return Verdict(kind, f"{words}.{doubt}", latest or own)
 
 
-def _change(first: float, latest: Sequence[float]) -> str:
-    """No single trip may say the opposite."""
-    if fmean(latest) <= CLEARLY_SHORTER * first and max(latest) < first:
+def _change(trips: Sequence[float], latest: Sequence[float]) -> str:
+    """No single trip may say the opposite, nor the trips in between."""
+    first, relapsed = trips[0], median(trips) < CLEARLY_SHORTER * median(latest)
+    if fmean(latest) <= CLEARLY_SHORTER * first and max(latest) < first and not relapsed:
         return "better"
     if first <= CLEARLY_SHORTER * fmean(latest) and first < min(latest):
         return "worse"
@@ -160,7 +161,8 @@ def _by_score(run: Run, stay: Stay) -> Verdict:
     if not len(scores):
         return Verdict("too early", "No step of this run has a score.")
     mean = f"the robot's mean score was {scores.mean():.3g}."
-    if len(scores) < max(PARTS, ENOUGH_SECONDS / stretch.settings.drive.step_seconds):
+    seconds = (stay.last_step - stay.first_step) * stretch.settings.drive.step_seconds
+    if seconds < ENOUGH_SECONDS or len(scores) < PARTS:
         return Verdict("too early", f"It is too early to tell: {mean}")
     # The parts stay short in a long run, since most is learned in the first seconds.
     parts = np.array(_means(scores, max(PARTS, len(scores) // LONGEST_PART)))

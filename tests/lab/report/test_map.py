@@ -34,3 +34,8 @@ def test_without_code_the_final_weights_speak_and_not_the_moves_that_were_tried(
     assert "forward" in middle
     run.saved.weights = [[0, 0, 0]] * 4 + [[1, 1, 1]]
     assert {line.split(": ")[1] for line in map_of_run(run, None).in_words()} == {"spin right"}
+
+
+def test_the_hand_keeps_still_for_the_map_of_a_torch_run():
+    run = learned(task="torch", learner="hand-written", steps=1)
+    assert map_of_run(run, run.learner()).by_bearing.sum(axis=1).all()

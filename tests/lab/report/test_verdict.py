@@ -47,6 +47,7 @@ def with_scores(scores, **stretch):
         ((12, 4, 3, 4), 1, "better"),
         ((5, 4, 5, 4), 1, "no clear change"),
         ((10, 2, 2, 11), 0, "no clear change"),  # the picture ends higher than it began
+        ((9, 1, 1, 1, 1, 1, 5, 6, 5), 0, "no clear change"),
         ((4, 3, 30), 0, "no clear change"),
         ((3, 8, 9, 12), 0, "worse"),
         ((12, 4, 3, 4), 15, "no clear change"),
