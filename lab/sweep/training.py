@@ -35,6 +35,8 @@ class Training:
         # Whose weights blew up. They stop learning and do not count as competent.
         self.diverged = [False] * len(learners)
         self.swap_motor_cables = self._robots.swap_motor_cables
+        for learner in learners:
+            learner.restart()
 
     def run(self, steps: int) -> Totals:
         robots, learners, ages = self._robots, self._learners, self._ages

@@ -34,6 +34,7 @@ def train_alone(learner, room, settings, steps, trial_steps):
     robot = SimRobot(Chassis(world, settings.wiring), settings.wiring)
     driver = Driver(robot, learner.spec, settings.model_dump())
     reading, age = driver.read(), 0
+    learner.restart()
     for _ in range(steps):
         action = learner.act(reading)
         before, reading, age = reading, driver.step(action), age + 1

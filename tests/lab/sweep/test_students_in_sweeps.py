@@ -20,8 +20,10 @@ from lightseeker.agent.base import Update
 {top}
 class Counter(Learner):
     {member}
+    def restart(self):
+        self.one = 1
     def learn(self, reading, action, next_reading):
-        {home}[0] += 1
+        {home}[0] += self.one
         self.last_update = Update([0] * 3, [0] * 5, {home}[0], 0, 0, 0)
     def policy(self):
         return lambda reading: 0
