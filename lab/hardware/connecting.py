@@ -99,7 +99,7 @@ def first_stretch(request: Request, task: type[Task] = Task) -> Stretch:
 def _stretch_for_task(request: Request) -> Stretch:
     task = request.task_class()
     stretch = first_stretch(request, task)
-    stretch.note_task(task_name(request.choices()[1]), task)
+    stretch.note_task(task_name(request.task_choice()), task)
     stretch.settings = stretch.settings.for_task(task)
     return stretch
 
@@ -129,7 +129,7 @@ def _choose_robot_and_room(stretch: Stretch, request: Request, task: type[Task])
                 f"{run.name} was learned on a physical robot. Name it: --robot {robot}"
             )
         stretch.settings = stretch.settings.changed({"robot": robot})
-    if earlier and earlier.room and not (name or earlier.is_other_task(request.choices()[1])):
+    if earlier and earlier.room and not (name or earlier.is_other_task(request.task_choice())):
         before = earlier.stretch
         stretch.room_name, stretch.swapped = before.room_name, before.swapped_at_end
         keys = earlier.room.model_dump() | with_kit(stretch.settings.seed, given.room)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...agent import Learner
+from ...agent.errors import BadInputError
 from ...robot.interface import Robot
 from ...tasks import Task
 from ..learners import (
@@ -15,6 +16,7 @@ from ..learners import (
     code_of,
     find_learner,
     find_task,
+    is_own_file,
     name_of,
     task_name,
 )
@@ -42,12 +44,26 @@ class Request:
 
     def choices(self) -> tuple[LearnerChoice, TaskChoice]:
         """The learner and the task: those named, or else the earlier run's, or else the usual."""
+        self._refuse_code_from_a_file("learner")
         if self.earlier:
-            return self.earlier.learner_choice(self.learner), self.earlier.task_choice(self.task)
-        return self.learner or Settings().learner, self.task or Settings().task
+            return self.earlier.learner_choice(self.learner), self.task_choice()
+        return self.learner or self.settings.learner, self.task_choice()
+
+    def task_choice(self) -> TaskChoice:
+        self._refuse_code_from_a_file("task")
+        return (
+            self.earlier.task_choice(self.task) if self.earlier else self.task or self.settings.task
+        )
+
+    def _refuse_code_from_a_file(self, part: str) -> None:
+        if not getattr(self, part) and is_own_file(name := getattr(self.settings, part)):
+            raise BadInputError(
+                f"The settings name {name}, but a settings file never runs code. If you trust it, "
+                f"name it with --{part}."
+            )
 
     def task_class(self) -> type[Task]:
-        return find_task(self.choices()[1])
+        return find_task(self.task_choice())
 
     def learner_class(self) -> type[Learner]:
         return find_learner(self.choices()[0], self.task_class())

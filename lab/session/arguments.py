@@ -10,7 +10,7 @@ from ...agent.errors import BadInputError
 from ...robot.config.table import plain_key
 from ...robot.interface import Robot
 from ..files import read_toml, user_path
-from ..learners import LearnerChoice, TaskChoice, name_of, task_name
+from ..learners import LearnerChoice, TaskChoice, is_own_file, name_of, task_name
 from ..runs.plan import Request
 from ..runs.record import Mode
 from ..runs.run import Run
@@ -47,12 +47,18 @@ def make_request(
     sources = [*(settings if several else [settings]), last]  # type: ignore[misc]
     tables = [(_table_of(source), source) for source in sources if source is not None]
     # The learner and the task come first, since they tell what a setting's short name means.
-    code = Settings()
-    for table, _ in tables:
-        code = code.changed(
-            {key: table[key] for key in table if plain_key(key) in ("learner", "task")}
-        )
-    learner, task = learner or code.given().get("learner"), task or code.given().get("task")
+    code, by_the_user = Settings(), list[object]()
+    for table, source in tables:
+        names = {key: table[key] for key in table if plain_key(key) in ("learner", "task")}
+        code = code.changed(names)
+        if isinstance(source, Mapping):
+            by_the_user += names.values()
+    chosen = {
+        part: name
+        for part, name in code.given().items()
+        if name in by_the_user or not is_own_file(name)  # a file may come from someone else
+    }
+    learner, task = learner or chosen.get("learner"), task or chosen.get("task")
     own_robot = robot if isinstance(robot, Robot) else None
     request = Request(mode, Settings(), learner, earlier, own_robot, task)
     for table, source in tables:
@@ -70,7 +76,7 @@ def _table_of(source: str | Path | Mapping[str, Any]) -> Mapping[str, Any]:
 def _with_full_names(changes: Mapping[str, Any], request: Request) -> dict[str, Any]:
     names = [plain_key(name) for name in changes]
     if not all("." in name or name in Settings.model_fields for name in names):
-        own = request.learner_class().SETTINGS
+        own = {} if request.mode == "script" else request.learner_class().SETTINGS
         names = [full_name(name, own) for name in names]
     values = (
         value.tolist() if isinstance(value, np.ndarray) else value for value in changes.values()

@@ -28,7 +28,7 @@ USABLE_SETTINGS = {"learner", "task", "learning", "seed", "steps"}
 
 def learn_from_log(source: Run, request: Request, out: Path | None) -> Run:
     """The request gives the learner, its seed and how many steps to use. The robot is the log's."""
-    request = replace(request, task=source.task_choice(request.task))
+    request = replace(request, task=replace(request, earlier=source).task_choice())
     columns = source.columns
     log = source.read_log(("event", "action", *columns.reading, *columns.next_reading))
     chosen = np.isfinite(log["action"])[: request.settings.given().get("steps")]

@@ -99,3 +99,16 @@ def test_another_task_is_learned_from_a_log_but_not_resumed(cli, away):
     assert "other inputs" in cli("seek", "--task", away).err
     again = lightseeker.learn(from_log=run, task=away)
     np.testing.assert_allclose(again.scores, -abs(run.log["next_middle"] - 30))
+
+
+@pytest.mark.parametrize("part", ["learner", "task"])
+def test_a_settings_file_never_runs_code(cli, part):
+    learned(steps=5)
+    Path("theirs.py").write_text("open('ran', 'w')")
+    Path("theirs.toml").write_text(f"{part} = 'theirs.py'")
+    for command in (["learn"], ["learn", "--from", 1], ["seek"], ["learn", "--set", "alpha=0.1"]):
+        assert f"name it with --{part}" in cli(*command, "--settings", "theirs.toml").err
+    assert cli("stop", "--settings", "theirs.toml", "--set", "noise=1").status == 0
+    assert not Path("ran").exists()
+    cli("learn", "--settings", "theirs.toml", f"--{part}", "theirs.py")
+    assert Path("ran").exists()
