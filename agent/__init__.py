@@ -28,6 +28,7 @@ LEARNERS = {
     "sarsa-lambda": ("sarsa", "SarsaLambdaLearner"),
     "hand-written": ("baselines", "HandWritten"),
     "random": ("baselines", "RandomDriver"),
+    "random-weights": ("default", "RandomWeights"),
     "mlp": ("advanced.mlp", "MlpLearner"),
     "reinforce": ("advanced.reinforce", "ReinforceLearner"),
     "actor-critic": ("advanced.actor_critic", "ActorCriticLearner"),
