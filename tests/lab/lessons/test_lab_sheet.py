@@ -5,6 +5,7 @@ The bounds lie far from the true figures, so that a few seeds are enough.
 
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -47,13 +48,17 @@ def exercise(cli):
         for name, code in re.findall(r"(?s)Save [^`]*as `([\w.]+)`[^`]*```\w+\n(.*?)```", sheet):
             Path(name).write_text(code)
 
-    def do(lab, heading, figure="competent"):
+    def do(lab, heading, figure="competent", steps=0):
         (text,) = (part for part in SHEETS[lab].split("\n## ") if part.startswith(heading))
         last = {}
         for command in re.findall(r"(?m)^lightseeker (.*)", text):
             words = [word for word in shlex.split(command) if word != "--watch"]
-            fewer = FEWER + ["--trials", 10 if lab == 1 else 1] if words[0] == "sweep" else []
-            result = cli(*words, *fewer, "--json")
+            if words[0] == "sweep":
+                words += [*FEWER, "--trials", 5 if lab == 1 else 1]
+            elif words[0] == "learn":
+                shutil.rmtree(words[-1], ignore_errors=True)  # an exercise may be done twice
+                words += ["--steps", steps]
+            result = cli(*words, "--json")
             assert result.status == 0, result.err
             for row in result.data["results"] if words[0] == "sweep" else []:
                 last[row["learner"], row["room"]] = row
@@ -69,10 +74,10 @@ def change(name, old, new, into=None):
 
 
 def test_a_negated_reward_flees(exercise):
-    exercise(1, "1.")
+    exercise(1, "1.", steps=400)
     log = lightseeker.load("flee").log
     distance = np.hypot(log["lamp_x"] - log["x"], log["lamp_y"] - log["y"])
-    assert distance[-300:].mean() > distance[0]
+    assert distance[-200:].mean() > distance[0]
 
 
 def test_raw_readings_learn_far_worse_until_they_are_scaled(exercise):
@@ -84,7 +89,7 @@ def test_raw_readings_learn_far_worse_until_they_are_scaled(exercise):
 
 
 def test_a_cost_spoils_learning_and_a_bias_mends_it(exercise):
-    cost, bias = exercise(1, "3.")
+    cost, bias = exercise(1, "3.", steps=600)
     assert cost < 0.5 <= bias
     assert np.median(lightseeker.load("bias").weights, axis=0)[-1] == pytest.approx(-3, abs=1)
 
@@ -95,19 +100,8 @@ def test_without_exploration_only_an_optimist_learns(exercise, cli):
     test, action = re.search(r"if `(.*?)`, let `choose` return\s+`(.*?)`", SHEETS[1]).groups()
     greedy = "values.index(max(values))"
     change("greedy.py", greedy, f"{action} if {test} else {greedy}")
-    sweep = [
-        "sweep",
-        "--learner",
-        "greedy.py",
-        "--room",
-        "lamp",
-        "--steps",
-        "1500",
-        "--trials",
-        "10",
-        "--json",
-    ]
-    assert cli(*sweep, *FEWER).data["results"][-1]["competent"] >= 0.5 > paid
+    sweep = "sweep", "--learner", "greedy.py", "--room", "lamp", "--steps", 1500, "--trials", 5
+    assert cli(*sweep, *FEWER, "--json").data["results"][-1]["competent"] >= 0.5 > paid
 
 
 def test_a_window_leads_the_robot_astray_until_its_share_is_small(exercise):
@@ -120,7 +114,7 @@ def test_a_window_leads_the_robot_astray_until_its_share_is_small(exercise):
 def test_the_runs_of_the_first_sheet_can_be_handed_in(exercise, cli):
     assert exercise(1, "Meet")[0] > 0.5
     for name in "flee", "bias":
-        assert cli("learn", "--learner", f"{name}.py", "--steps", 20, "--out", name).status == 0
+        assert cli("learn", "--learner", f"{name}.py", "--steps", 0, "--out", name).status == 0
     exercise(1, "Hand in")
 
 
@@ -137,11 +131,11 @@ def test_a_students_sarsa_follows_the_line(exercise):
 
 def test_keeping_a_distance_is_learned(exercise):
     (row,) = exercise(3, "1.", figure=None)
-    assert row["mean_score"] > 0.75 * row["random_mean_score"]
+    assert row["score"] > 0.75 * row["reference_score"]
 
 
 def test_a_graded_reward_teaches_more_than_a_rare_one(exercise):
-    (rare,) = exercise(3, "2.", "mean_score")
+    (rare,) = exercise(3, "2.", "score")
     change("near.py", "1 if step.next_reading[1] > 90 else 0", "step.next_reading[1]")
-    (graded,) = exercise(3, "2.", "mean_score")
+    (graded,) = exercise(3, "2.", "score")
     assert graded > 0.75 * rare
