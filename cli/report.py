@@ -21,4 +21,4 @@ def run(args: Namespace) -> Output:
     path = write_run_report(opened)
     verdict, steps = verdict_of(opened).sentence, len(opened.timeline["step"])
     data = {"verdict": verdict, "run": opened.name, "report": path, "steps": steps}
-    return Output(data, f"{verdict}\n{opened.summary()}\nReport: {path}")
+    return Output(data, f"{verdict}\nReport: {path}")

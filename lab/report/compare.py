@@ -128,8 +128,8 @@ def _table(rows: Sequence[Row]) -> list[list[str]]:
             "run": row["run"],
             "learner": row["learner"],
             "robot": row["robot"],
-            "steps": f"{row['steps']:,} ({in_seconds(row['seconds'])})",
-            "arrivals": row["arrivals"] and f"{row['arrivals']:,}",
+            "steps": f"{row['steps']:,}",
+            "arrivals": row["latest_score"] is None and f"{row['arrivals']:,}",
             "first trip": row["first_trip_seconds"] and in_seconds(row["first_trip_seconds"]),
             "latest trips": row["latest_trip_seconds"] and in_seconds(row["latest_trip_seconds"]),
             "latest score": row["latest_score"] is not None and f"{row['latest_score']:.3g}",
@@ -143,10 +143,14 @@ def _table(rows: Sequence[Row]) -> list[list[str]]:
 
 def settings_table(names: Sequence[str], differing: dict[str, list[str]]) -> list[Sequence[str]]:
     """With the longer side down, so that a whole class fits. Empty if no setting differs."""
-    rows = [["what differs", *names], *([name, *values] for name, values in differing.items())]
-    return [*(zip(*rows, strict=True) if 0 < len(differing) < len(names) else rows)] * bool(
-        differing
-    )
+    if len(differing) < len(names):
+        rows: list[Sequence[str]] = [
+            ["run", *differing],
+            *zip(names, *differing.values(), strict=True),
+        ]
+    else:
+        rows = [["setting", *names], *([name, *values] for name, values in differing.items())]
+    return list(rows) if differing else []
 
 
 def _sections(

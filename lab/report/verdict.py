@@ -13,7 +13,7 @@ from ..runs.record import Stretch
 from ..runs.run import Run
 from .history import Stay, stays_of
 from .trips import TRUE_ARRIVAL, distances, timed_trips
-from .words import in_seconds, learns, robot_in_words, times
+from .words import in_seconds, learner_name, learns, robot_in_words, times
 
 # Less driving than this, or fewer trips, prove nothing either way.
 ENOUGH_SECONDS, ENOUGH_TRIPS = 20, 3
@@ -102,7 +102,8 @@ def _by_trips(run: Run, stay: Stay) -> Verdict:
         if not timer.trips and (nearest := _nearest(run, stay)) < TRUE_ARRIVAL / 2:
             never = f"The robot never arrived in {driving}: it came within {nearest:.2f} m of the "
             never += "light, but did not notice."
-        return Verdict("never arrived", f"{never}{doubt} {_likely_cause(run, stay)}")
+        own_code = f" Or the cause is in {learner_name(stretch)}." * bool(stretch.code)
+        return Verdict("never arrived", f"{never}{doubt} {_likely_cause(run, stay)}{own_code}")
     # The first trip is never among the latest, and a long one under way is.
     latest = own[1:][-max(ENOUGH_TRIPS, len(own) // 3) :] + [unfinished] * timer.overdue()
     robot = f"robot {arrival} {times(len(own))}"
