@@ -20,6 +20,7 @@ from .connecting import connected
 from .direction import confirm_direction
 from .panorama import Light, Panorama, direction_in_words
 from .scripted_drive import ScriptedDrive
+from .spin import SLACK_ON_A_LINE
 
 CURE = "Draw the curtains, switch other lights off, or use a brighter lamp."
 
@@ -65,7 +66,7 @@ def calibrate(request: Request, controls: Controls) -> Findings:
 
 def _examine_line(scripted: ScriptedDrive, found: Findings) -> None:
     say("Turning on each wheel, across the line")
-    period, view = drives.pivot(scripted)
+    period, view = drives.pivot(scripted, SLACK_ON_A_LINE)
     found.turn_ratio = drives.turn_ratio(scripted, period)
     for port, black, white in zip(
         scripted.settings.wiring.sensors, view.min(axis=0), np.median(view, axis=0), strict=True

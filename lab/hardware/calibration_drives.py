@@ -60,16 +60,16 @@ class Spin:
     panorama: Panorama
 
 
-def pivot(scripted: ScriptedDrive) -> tuple[int, Floats]:
+def pivot(scripted: ScriptedDrive, slack: float = spin.SLACK) -> tuple[int, Floats]:
     """Turn on each wheel. Return the steps that a turn takes at the speed set here, and the view.
 
     These turns stay in place however the robot is cabled, and the second unwinds the first.
     """
     wiring, usual = scripted.settings.wiring, scripted.speed
-    left_view, period = _until_it_repeats(scripted, (1, 0))
+    left_view, period = _until_it_repeats(scripted, (1, 0), slack)
     if period:
         scripted.speed = min(usual * TURN_RATIO / turn_ratio(scripted, period), FASTEST)
-    right_view, right_period = _until_it_repeats(scripted, (0, 1))
+    right_view, right_period = _until_it_repeats(scripted, (0, 1), slack)
     both, swings = (
         np.r_[left_view, right_view],
         np.array([*map(spin.swings, (left_view, right_view))]),
@@ -90,13 +90,13 @@ def pivot(scripted: ScriptedDrive) -> tuple[int, Floats]:
     return max(right_period, round(period * usual / scripted.speed)), right_view
 
 
-def _until_it_repeats(scripted: ScriptedDrive, wheels: Wheels) -> tuple[Floats, int]:
+def _until_it_repeats(scripted: ScriptedDrive, wheels: Wheels, slack: float) -> tuple[Floats, int]:
     """It ends after whole turns, where it began. The period is 0 if the view never repeats."""
     degrees_a_step = scripted.speed * scripted.settings.drive.step_seconds
     (view,) = _drive(scripted, [wheels] * round(FEWEST_DEGREES / degrees_a_step))
     while True:
         has_changed = spin.swings(view).max() >= spin.least_swing(view)
-        if period := has_changed and spin.first_repeat(view):
+        if period := has_changed and spin.first_repeat(view, slack):
             scripted.drive([wheels] * (-len(view) % period))
             return view, period
         if len(view) * degrees_a_step > (MOST_DEGREES if has_changed else MOST_BLIND_DEGREES):

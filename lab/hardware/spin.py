@@ -16,6 +16,9 @@ from ...sim.world import Floats
 SPREAD_PER_MEDIAN = 1.48
 LEAST_SWING = 2.5
 LEAST_LIKENESS = 0.5
+# A turn is no whole number of steps, so a repeat may be off by this share of one step's change.
+# A line crosses the view within a few steps, and needs more.
+SLACK, SLACK_ON_A_LINE = 0.15, 1.5
 ROUNDING_NOISE = 12**-0.5
 # The darkest and the brightest part of a turn, as shares of it.
 DARK_SHARE, BRIGHT_SHARE = 0.3, 0.15
@@ -58,13 +61,13 @@ def _standardised(view: Floats) -> Floats:
     return np.asarray(centred / (centred.std() + 1e-9))
 
 
-def first_repeat(view: Floats) -> int:
+def first_repeat(view: Floats, slack: float = SLACK) -> int:
     """After how many steps the view repeats. 0 until it has been seen twice."""
     misfit = 1 - likeness(view, view, range(len(view) // 2))
     after_one, after_three = misfit[1], misfit[3]
     misfit[: np.argmax(misfit > 1) or None] = 1  # it must first have become another view
     # Two turns repeat the view as well as one does, or better if they are nearer to a whole step.
-    first = int((misfit < 1.3 * misfit.min() + 0.2 * after_one + 0.005).argmax())
+    first = int((misfit < 1.3 * misfit.min() + slack * after_one + 0.005).argmax())
     best = first + int(misfit[first : first * 5 // 4 + 1].argmin())
     # Half a turn may look much like a whole one, but not as much as a few steps do.
     is_clear = misfit[best] < min(1 - LEAST_LIKENESS, 1.2 * after_three + 0.02)
