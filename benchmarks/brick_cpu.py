@@ -6,7 +6,8 @@ those of two jobs whose time on a brick has been published, which gives two rate
 through the library takes a published 1.1 ms. What the library's own instructions leave of that
 is the kernel's share, and is charged for every access.
 The sources are in firmware_notes/ev3dev.md. Floating point, which the ARM926 does in software,
-and the kernel's work for the card and the link get no extra charge.
+and the kernel's work for the card and the link get no extra charge. Nor do sshd and the sensors'
+serial traffic, whose load is known only from one report.
 """
 
 import re
@@ -102,7 +103,7 @@ def main():
             f"{name:30}{step[0]:13,.0f}{step[1]:10.1f}{min(times):6.1f} to {max(times):4.1f}"
             f"{min(ratios):6.2f} to {max(ratios):4.2f}"
         )
-    print("Target: under 30 ms.")
+    print("Add 6 to 15 ms for sshd and three sensors' serial traffic. A step lasts 100 ms.")
 
 
 if __name__ == "__main__":

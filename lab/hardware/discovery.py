@@ -61,8 +61,12 @@ def _sensors(ports: dict[str, str], known: Sequence[Wiring]) -> tuple[int, ...]:
         if set(old.sensors) == set(lights) or (len(lights) == 4 and len(old.sensors) == 3):
             return old.sensors
     if not lights:
+        others = _listed(f"{ports[port]} in port {port}" for port in "1234" if port in ports)
         raise SetupError(
-            ["No light sensor is plugged in. Plug a colour sensor into a port 1 to 4."]
+            [
+                "No light sensor of a kind that works here is plugged in. Use an EV3 colour sensor "
+                f"or an NXT light sensor, but no NXT colour sensor. Found: {others or 'nothing'}."
+            ]
         )
     if len(lights) == 2:
         raise SetupError(

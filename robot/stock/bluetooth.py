@@ -10,7 +10,7 @@ import sys
 from ..interface import Clock, RobotError
 from .choosing import Sighting, as_serial_number, choose
 from .link import HANG_UP_TRIES, DialError, Route, SocketTransport, Transport
-from .paired import paired_devices
+from .paired import BY_ADDRESS, paired_devices
 from .serial_port import BLUETOOTH_CHECKS, RANGE_ADVICE, SerialTransport, open_port
 
 LEGO_PREFIX = "001653"
@@ -57,7 +57,9 @@ class BluetoothRoute(Route):
             return Sighting("", address)
         bricks = paired_bricks(self._wanted)
         if not bricks:
-            raise RobotError(f"No brick is paired with this computer. {PAIRING_ADVICE}")
+            raise RobotError(
+                f"No brick is paired with this computer. {PAIRING_ADVICE} {BY_ADDRESS}"
+            )
         return choose("bluetooth", self._wanted, bricks)
 
 

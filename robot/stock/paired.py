@@ -17,6 +17,10 @@ from .choosing import Sighting, as_serial_number
 
 LISTING_SECONDS = 10
 WINDOWS_DEVICES = r"SYSTEM\CurrentControlSet\Enum\BTHENUM"
+MAC_LISTS = ("device_connected", "device_not_connected", "devices_list")  # the last before 12.3
+BY_ADDRESS = (
+    "On Linux, bluetooth:ADDRESS needs no list. The address is the ID in the brick's Brick Info."
+)
 NO_MAC_PORT = (
     "macOS has made no port for the brick. Forget it in Bluetooth settings, and pair it again."
 )
@@ -34,7 +38,11 @@ def paired_devices() -> list[Sighting]:
 
 
 def _on_linux() -> Iterator[Sighting]:
-    for address, name in LINUX_DEVICE.findall(_output_of("bluetoothctl", "devices")):
+    try:
+        listing = _output_of("bluetoothctl", "devices", "Paired")
+    except RobotError:  # older versions have a command of its own
+        listing = _output_of("bluetoothctl", "paired-devices")
+    for address, name in LINUX_DEVICE.findall(listing):
         yield Sighting(name.strip(), as_serial_number(address))
 
 
@@ -67,7 +75,7 @@ def _on_macos() -> Iterator[Sighting]:
         for port in list_ports.comports()
     }
     report = json.loads(_output_of("system_profiler", "-json", "SPBluetoothDataType"))
-    lists = product(report["SPBluetoothDataType"], ("device_connected", "device_not_connected"))
+    lists = product(report["SPBluetoothDataType"], MAC_LISTS)
     entries = [entry for controller, key in lists for entry in controller.get(key, [])]
     devices = [device for entry in entries for device in entry.items()]
     namesakes = Counter(_letters(name) for name, _ in devices)
@@ -96,7 +104,7 @@ def _output_of(*command: str) -> str:
         )
     except (OSError, subprocess.SubprocessError) as error:
         raise RobotError(
-            f"Could not list the paired Bluetooth devices: `{' '.join(command)}` is missing or "
-            "failed. Check that this computer has Bluetooth, and that it is on."
+            f"Could not list the paired Bluetooth devices: `{command[0]}` is missing or "
+            f"failed. Check that this computer has Bluetooth, and that it is on. {BY_ADDRESS}"
         ) from error
     return done.stdout

@@ -8,11 +8,16 @@ from .usb import UsbRoute
 
 def survey() -> tuple[dict[str, Sighting], list[str]]:
     """The bricks by what to give `--robot` for each, and why any more could not be seen."""
+    bricks, notes = {}, []
+    for kind, find in (("usb", _on_usb), ("bluetooth", paired_bricks)):
+        try:
+            found = find()
+            bricks |= {robot_text(kind, brick, found): brick for brick in found}
+        except RobotError as error:
+            notes.append(str(error))
+    return bricks, notes
+
+
+def _on_usb() -> list[Sighting]:
     usb = UsbRoute()
-    on_usb = [usb.tried(brick) for brick in usb.plugged_in()]
-    bricks = {robot_text("usb", brick, on_usb): brick for brick in on_usb}
-    try:
-        paired = paired_bricks()
-    except RobotError as error:
-        return bricks, [str(error)]
-    return bricks | {robot_text("bluetooth", brick, paired): brick for brick in paired}, []
+    return [usb.tried(brick) for brick in usb.plugged_in()]

@@ -19,6 +19,7 @@ VENDOR, PRODUCT, UPDATE_MODE_PRODUCT = 0x0694, 0x0005, 0x0006
 FULL_SPEED_REPORT, HIGH_SPEED_REPORT = 64, 1024
 # hidapi keeps up to 64 unread reports. The brick is polled every millisecond.
 MOST_LEFTOVERS, LEFTOVER_MILLISECONDS = 70, 5
+POLL_MILLISECONDS = round(POLL_SECONDS * 1000)
 UDEV_RULE = (
     f'SUBSYSTEM=="hidraw", ATTRS{{idVendor}}=="{VENDOR:04x}", '
     f'ATTRS{{idProduct}}=="{PRODUCT:04x}", TAG+="uaccess"'
@@ -43,6 +44,19 @@ NO_BRICK = (
 )
 
 
+def _hidapi() -> Any:
+    # On Linux, `hid` goes through libusb and would have to detach the system's driver.
+    with suppress(ImportError):
+        if hasattr(
+            module := import_module("hidraw" if sys.platform == "linux" else "hid"), "device"
+        ):
+            return module
+    raise RobotError(
+        "USB needs the package hidapi, which is missing or hidden by the other package `hid`. "
+        "Remove that one, or give Lightseeker an environment of its own: see docs/install.md."
+    )
+
+
 class HidTransport(Transport):
     """One frame to a report, in both directions."""
 
@@ -57,7 +71,10 @@ class HidTransport(Transport):
             raise OSError("write error")
 
     def read(self, size: int) -> bytes:
-        report = bytes(self._device.read(HIGH_SPEED_REPORT, round(POLL_SECONDS * 1000)))
+        try:
+            report = bytes(self._device.read(HIGH_SPEED_REPORT, POLL_MILLISECONDS))
+        except OSError:  # on Linux, a signal such as Ctrl-C fails one read. A lost link fails all
+            report = bytes(self._device.read(HIGH_SPEED_REPORT, POLL_MILLISECONDS))
         if len(report) > FULL_SPEED_REPORT:
             self.longest_frame = HIGH_SPEED_REPORT
         return report[: 2 + int.from_bytes(report[:2], "little")]
@@ -79,8 +96,7 @@ class UsbRoute(Route):
     def __init__(self, wanted: str = "", library: Any = None, locks: Path | None = None) -> None:
         self.name = f"usb:{wanted}" if wanted else "usb"
         self._wanted = wanted
-        # On Linux, `hid` goes through libusb and would have to detach the system's driver.
-        self._library = library or import_module("hidraw" if sys.platform == "linux" else "hid")
+        self._library = library or _hidapi()
         self._locks = locks or user_cache_path("lightseeker", appauthor=False)
 
     def open(self, clock: Clock) -> Transport:
@@ -122,8 +138,13 @@ class UsbRoute(Route):
             try:
                 device.open_path(fsencode(path))
             except OSError as error:
-                # hidapi gives no reason. Linux lets programs share a device, if they may open it.
-                raise RobotError(NO_PERMISSION if sys.platform == "linux" else BUSY) from error
+                reason = device.error()
+                if sys.platform == "linux" and "Permission denied" in reason:
+                    raise RobotError(NO_PERMISSION) from error
+                raise RobotError(
+                    f"Could not open the brick ({reason}). See whether another program has it "
+                    f"open, such as LEGO's software. {self.advice}"
+                ) from error
             cleanup.callback(device.close)
             with suppress(OSError):  # the first command will show that the brick has gone
                 for _ in range(MOST_LEFTOVERS):  # replies that an earlier program did not read

@@ -38,7 +38,7 @@ def check_computer() -> None:
     if packages := sorted({package for name, package in PROGRAMS.items() if not _which(name)}):
         lacks.append(f"system packages (sudo apt install {' '.join(packages)})")
     if not (find_spec("mfusepy") and find_spec("ev3dev2")):
-        lacks.append('Python packages (pip install ".[virtual]" in the checkout)')
+        lacks.append('Python packages (in your copy: uv tool install ".[fit,gym,virtual]")')
     if not os.access("/dev/fuse", os.R_OK | os.W_OK):
         lacks.append("access to /dev/fuse (sudo modprobe fuse; a container must pass it in)")
     if _which("unshare") and subprocess.call(["unshare", "-rm", "true"], stderr=subprocess.DEVNULL):

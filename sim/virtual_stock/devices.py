@@ -21,6 +21,7 @@ class Device(IntEnum):
 
     NXT_TOUCH = 1
     NXT_LIGHT = 2
+    NXT_COLOUR = 4
     LARGE_MOTOR = 7
     MEDIUM_MOTOR = 8
     TOUCH = 16

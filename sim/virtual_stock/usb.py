@@ -23,6 +23,8 @@ class Cable:
     # False stands for Linux with no udev rule.
     permitted: bool
     plugged_in: bool = True
+    # So many of the next reads fail, as on Linux when a signal such as Ctrl-C interrupts the wait.
+    signals: int = 0
     far_end: Any = None  # another plug that must be in too
 
     @property
@@ -80,14 +82,20 @@ class HidDevice:
     def __init__(self, cables: dict[bytes, Cable]) -> None:
         self._cables = cables
         self._cable: Cable | None = None
+        self._error = "Success"
 
     def open_path(self, path: bytes) -> None:
         if not isinstance(path, bytes):
             raise TypeError(f"Argument 'path' has incorrect type (expected bytes, got {path!r})")
         cable = self._cables.get(path)
         if not (cable and cable.alive and cable.permitted):
+            reason = "Permission denied" if cable and cable.alive else "No such file or directory"
+            self._error = f"Failed to open a device with path '{path.decode()}': {reason}"
             raise OSError("open failed")
         self._cable = cable
+
+    def error(self) -> str:
+        return self._error
 
     def close(self) -> None:
         self._cable = None
@@ -110,7 +118,8 @@ class HidDevice:
         """One report. What does not fit in `max_length` is lost. A timeout of 0 means none."""
         cable = self._opened()
         brick = cable.brick
-        if not cable.alive:
+        if not cable.alive or cable.signals:
+            cable.signals = max(0, cable.signals - 1)
             raise OSError("read error")
         brick.forget_replies(keep=MOST_QUEUED_REPORTS)
         reply = brick.read_report(timeout_ms / 1000 if timeout_ms > 0 else math.inf)

@@ -6,9 +6,12 @@ import pytest
 
 from lightseeker.lab.backends import virtual_stock
 from lightseeker.lab.backends.stock import StockConnection
+from lightseeker.lab.hardware.discovery import find_wiring
 from lightseeker.lab.rooms import load_room
 from lightseeker.lab.runs.folder import open_run
 from lightseeker.robot.config.wiring import Wiring
+from lightseeker.robot.interface import SetupError
+from lightseeker.robot.stock.identity import identify
 from lightseeker.robot.stock.link import open_link
 from lightseeker.robot.stock.robot import StockRobot
 from lightseeker.robot.stock.serial_port import SerialRoute
@@ -81,3 +84,13 @@ def test_every_link_reads_in_the_mode_that_it_is_asked_for(link, sensor):
 def test_the_line_task_sees_the_floor_through_a_real_backend(cli, robot):
     run = cli("learn", "--task", "line", "--robot", robot, "--steps", 3, "--json").data["run"]
     assert 20 < open_run(run).log["next_left"].max() != 79
+
+
+def test_an_nxt_colour_sensor_is_named_as_one_that_cannot_be_used(brick):
+    for port in (1, 3):
+        brick.unplug(port)
+    brick.plug(2, Device.NXT_COLOUR)
+    with open_link(SerialRoute(brick.url), brick) as link:
+        ports = identify(link).ports
+    with pytest.raises(SetupError, match="Found: NXT colour sensor in port 2"):
+        find_wiring(Wiring(), ports)

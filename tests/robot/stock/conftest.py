@@ -23,6 +23,8 @@ def computer(monkeypatch, tmp_path):
     computer = SimpleNamespace(usb=HidLibrary(), ports=[], output={"bluetoothctl": ""})
 
     def run(command, **options):
+        if (whole := " ".join(command)) in computer.output:
+            return SimpleNamespace(stdout=computer.output[whole])
         if command[0] not in computer.output:
             raise FileNotFoundError(command[0])
         return SimpleNamespace(stdout=computer.output[command[0]])

@@ -118,11 +118,27 @@ def test_macos_never_takes_a_namesakes_port(computer, cli):
 
 
 def test_says_when_nothing_is_paired_or_there_is_no_bluetooth(computer, cli):
-    assert "No brick is paired" in cli("learn", "--robot", "bluetooth:EV3").err
+    error = cli("learn", "--robot", "bluetooth:EV3").err
+    assert "No brick is paired" in error
+    assert "bluetooth:ADDRESS" in error
     computer.output = {}
-    assert "`bluetoothctl devices` is missing" in cli("learn", "--robot", "bluetooth:EV3").err
+    assert "bluetooth:ADDRESS" in cli("learn", "--robot", "bluetooth:EV3").err
     result = cli("ports")
-    assert (result.status, "`bluetoothctl devices` is missing" in result.out) == (0, True)
+    assert (result.status, "`bluetoothctl` is missing" in result.out) == (0, True)
+
+
+@pytest.mark.parametrize("listing", ["bluetoothctl devices Paired", "bluetoothctl paired-devices"])
+def test_linux_offers_no_brick_that_it_has_only_seen(computer, listing):
+    ours, neighbours = "Device 00:16:53:00:00:01 Ada\n", "Device 00:16:53:00:00:02 Bob\n"
+    computer.output = {listing: ours, "bluetoothctl devices": ours + neighbours}
+    assert [brick.name for brick in bluetooth.paired_bricks()] == ["Ada"]
+
+
+def test_macos_before_12_3_has_one_list(computer):
+    computer.runs("darwin")
+    report = {"devices_list": [{"Ada": {"device_address": "00:16:53:4A:2B:3C"}}]}
+    computer.output = {"system_profiler": json.dumps({"SPBluetoothDataType": [report]})}
+    assert [brick.name for brick in bluetooth.paired_bricks()] == ["Ada"]
 
 
 @pytest.mark.parametrize(

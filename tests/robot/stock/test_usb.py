@@ -1,5 +1,9 @@
 """`--robot usb`, with the stand-in for hidapi where the real library would be."""
 
+import signal
+import sys
+from types import SimpleNamespace
+
 import pytest
 
 from lightseeker.robot.interface import RobotError
@@ -8,7 +12,7 @@ from lightseeker.robot.stock.link import open_link
 from lightseeker.robot.stock.robot import StockRobot
 from lightseeker.robot.stock.usb import UsbRoute
 from lightseeker.sim.virtual_stock.brick import VirtualBrick
-from support.stock_links import count_pauses
+from support.stock_links import count_pauses, never_moved
 
 
 @pytest.fixture
@@ -117,3 +121,40 @@ def test_a_pulled_cable_ends_the_run_and_the_wheels_stop(computer, brick, learn)
         learn(StockRobot(link), 100, {10: lambda: setattr(cable, "plugged_in", False)})
     brick.sleep(0.3)
     assert brick.wheel_speeds() == (0, 0)
+
+
+def test_ctrl_c_during_a_read_is_not_blamed_on_the_cable(computer, plug, cli, monkeypatch):
+    brick = plug()
+    (cable,), write = computer.usb.cables.values(), brick.write
+
+    def interrupt_a_step(*given, **options):
+        write(*given, **options)
+        if not never_moved(brick) and not pressed:
+            pressed.append(signal.raise_signal(signal.SIGINT))
+            cable.signals = 1
+
+    pressed = []
+    monkeypatch.setattr(brick, "write", interrupt_a_step)
+    result = cli("learn", "--robot", "usb")
+    assert (result.status, "cable" in result.err) == (130, False)
+
+
+def test_a_brick_that_goes_away_as_it_is_opened_is_not_blamed_on_permissions(computer, plug):
+    plug()
+    listed = computer.usb.enumerate(0x0694, 0x0005)
+    computer.usb.enumerate = lambda vendor, product: listed if product == 5 else []
+    computer.usb.cables.clear()
+    with pytest.raises(RobotError, match="No such file") as caught:
+        reached("")
+    assert "udev" not in str(caught.value)
+
+
+@pytest.mark.parametrize("other", [SimpleNamespace(Device=object), None])
+def test_another_package_called_hid_is_named(computer, cli, monkeypatch, other):
+    """That package has no `device`, or fails to load when its C library is missing."""
+    computer.runs("darwin")
+    computer.output = {"system_profiler": '{"SPBluetoothDataType": []}'}
+    monkeypatch.setitem(sys.modules, "hid", other)
+    assert "package `hid`" in cli("learn", "--robot", "usb").err
+    listing = cli("ports")
+    assert (listing.status, "package `hid`" in listing.out) == (0, True)

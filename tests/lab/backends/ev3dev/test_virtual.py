@@ -87,7 +87,7 @@ def test_what_the_computer_lacks_is_named(cli, monkeypatch):
     monkeypatch.setattr(image, "find_spec", lambda name: None)
     error = cli("learn", "--robot", "virtual:ev3dev").err
     assert "sudo apt install fuse3 openssh-server" in error
-    assert 'pip install ".[virtual]"' in error
+    assert 'uv tool install ".[fit,gym,virtual]"' in error
 
 
 def test_forbidden_namespaces_are_explained(cli, monkeypatch):
