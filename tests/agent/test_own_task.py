@@ -9,6 +9,7 @@ import lightseeker
 from lightseeker.agent import LightseekerError
 from lightseeker.lab.learners import code_of, find_learner, find_task, task_name
 from lightseeker.tasks import Task, task_class
+from support.checkout import ROOT
 
 REWARD = "def reward(self, step): return step.next_reading[1]"
 
@@ -69,3 +70,15 @@ def test_a_misspelt_part_gets_a_warning():
 def test_a_network_learner_refuses_a_task_whose_reward_it_would_ignore():
     with pytest.raises(LightseekerError, match="only to seek light"):
         find_learner("mlp", find_task(task_file(REWARD)))
+
+
+@pytest.mark.parametrize(
+    ("example", "good"), [("keep_your_distance.py", 30), ("hide_in_the_shade.py", 2)]
+)
+def test_an_example_learns_the_action_that_leads_to_its_light(example, good):
+    learner = find_learner("default", find_task(ROOT / "examples" / example))()
+    start = (15, 15, 15)
+    for _ in range(200):
+        action = learner.act(start)
+        learner.learn(start, action, (good,) * 3 if action == 3 else start)
+    assert learner.policy()(start) == 3
