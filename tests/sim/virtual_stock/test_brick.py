@@ -268,7 +268,7 @@ def test_the_example_runs(capsys):
 
 
 def test_the_manuals_snippets_run(capsys):
-    manual = (ROOT / "docs" / "serial.md").read_text(encoding="utf-8")
+    manual = (ROOT / "firmware_notes" / "stock.md").read_text(encoding="utf-8")
     for snippet in re.findall(r"```python\n(.*?)```", manual, re.DOTALL):
         exec(snippet, {})
     assert capsys.readouterr().out.startswith("socket://127.0.0.1:")
