@@ -24,4 +24,11 @@ def load_task(choice: "OwnFile | type[Task]") -> "type[Task]":
     members["CODE_WARNINGS"] = list(unused_names(code, PARTS))
     members["LEARNING"] = dict(our_parent(code.kind).LEARNING, **code.kind.LEARNING)
     members["__init__"] = lambda task: code.call("__init__", code.kind.__init__, task)
+    members["__setattr__"] = _set_unless_a_method
     return type(code.kind.__name__, (code.kind,), members)
+
+
+def _set_unless_a_method(task: Task, name: str, value: object) -> None:
+    rule = "self.{0} would hide the task's method {0}(). Choose another name."
+    require(callable(value) or not callable(getattr(Task, name, None)), rule, name)
+    object.__setattr__(task, name, value)
