@@ -8,10 +8,10 @@ room carry on only with that room.
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...agent.errors import BadInputError
-from ...robot.config.drive import SLOWEST, TURN_RATIO
+from ...robot.config.drive import SLOWEST, TURN_RATIO, Calibration
 from ...robot.config.wiring import Wiring
 from ...robot.controls import Controls
 from ...robot.gate import TOP_SPEED
@@ -140,57 +140,72 @@ def _choose_robot_and_room(stretch: Stretch, request: Request, task: type[Task])
         stretch.room = load_room(stretch.room_name, stretch.settings.seed, given.room, task.ROOM)
 
 
+class Known(NamedTuple):
+    """How this robot was before: when it was calibrated, or in the earlier run."""
+
+    wiring: Wiring
+    calibration: Calibration | None
+    turn_ratio: float | None
+
+
 def _resolved(stretch: Stretch, earlier: Run | None, brick: Brick | None = None) -> Stretch:
-    """Fill in the wiring and the calibration. With no brick, nothing contradicts the records."""
-    records: list[Settings | saved_robots.SavedCalibration] = []
+    """Fill in what depends on the robot. With no brick, nothing contradicts what is known."""
+    known = []
     is_own = stretch.settings.robot.startswith("class ")  # it has no address to be known by
-    ratios = []
     if not is_own and (saved := saved_robots.load_calibration(stretch)):
-        records.append(saved)
-        ratios.append(saved.turn_ratio)
+        known.append(Known(saved.wiring, saved.calibration, saved.turn_ratio))
     if earlier and _is_same_robot(stretch, earlier.stretch):
         _carry_on(stretch, _set_for(earlier, include=CORRECTIONS))
-        records.append(earlier.settings)
-        if (
-            len(
-                {
-                    room and (room.wheel_diameter, room.track)
-                    for room in (stretch.room, earlier.room)
-                }
-            )
-            == 1
-        ):
-            ratios.append(earlier.settings.drive.turn_ratio)
-    settings, known = stretch.settings, [record.wiring for record in records]
-    given_wiring = stretch.given.get("wiring", {})
-    if brick:
-        lights = [port for port, device in brick.ports.items() if device == LIGHT_SENSOR]
-        if settings.one_sensor and len(lights) == 1 and "sensors" not in given_wiring:
-            settings = settings.changed({"wiring.sensors": lights})
-        wiring = discovery.find_wiring(settings.wiring, brick.ports, known)
-    else:
-        usual = Wiring(sensors=earlier.settings.wiring.sensors) if earlier else Wiring()
-        given = settings.wiring.model_dump(exclude_unset=True)
-        wiring = validated(Wiring, [*known, usual][0].model_dump() | given, "Settings: wiring")
-    signs = given_wiring.get("motor_signs")
-    if stretch.serial_number and not signs:
-        signs = saved_robots.load_direction(stretch, wiring.motors)
-    stretch.direction_known = bool(signs)
-    fitting = (
-        saved_robots.for_ports(record.calibration, record.wiring, wiring)
-        for record in records
-        if record.calibration and stretch.task_class().SENSOR_MODE == "ambient"
-    )
-    calibration = settings.calibration or next(filter(None, fitting), None)
-    stretch.settings = settings.changed(
-        {
-            "wiring": wiring.model_dump() | {"motor_signs": signs or wiring.motor_signs},
-            "calibration": calibration and calibration.model_dump(),
-        }
-    )
-    _suit_the_body(stretch, ratios)
+        before = earlier.settings
+        same_wheels = _wheels(stretch.room) == _wheels(earlier.room)
+        ratio = before.drive.turn_ratio if same_wheels else None
+        known.append(Known(before.wiring, before.calibration, ratio))
+    _settle_ports(stretch, [one.wiring for one in known], earlier, brick)
+    _settle_signs(stretch)
+    _settle_calibration(stretch, known)
+    _suit_the_body(stretch, (one.turn_ratio for one in known))
     _check_sensor_count(stretch.settings, earlier)
     return stretch
+
+
+def _wheels(room: Room | None) -> tuple[float, float] | None:
+    return (room.wheel_diameter, room.track) if room else None
+
+
+def _settle_ports(
+    stretch: Stretch, known: list[Wiring], earlier: Run | None, brick: Brick | None
+) -> None:
+    settings = stretch.settings
+    if brick:
+        lights = [port for port, device in brick.ports.items() if device == LIGHT_SENSOR]
+        is_named = "sensors" in stretch.given.get("wiring", {})
+        if settings.one_sensor and len(lights) == 1 and not is_named:
+            settings = settings.changed({"wiring.sensors": lights})
+        wiring = discovery.find_wiring(settings.wiring, brick.ports, known).model_dump()
+    else:
+        usual = Wiring(sensors=earlier.settings.wiring.sensors) if earlier else Wiring()
+        wiring = [*known, usual][0].model_dump() | settings.wiring.model_dump(exclude_unset=True)
+    stretch.settings = settings.changed({"wiring": wiring})
+
+
+def _settle_signs(stretch: Stretch) -> None:
+    """What someone has said of the motors' direction wins over all that was inferred."""
+    signs = stretch.given.get("wiring", {}).get("motor_signs")
+    if stretch.serial_number and not signs:
+        signs = saved_robots.load_direction(stretch, stretch.settings.wiring.motors)
+    if signs:
+        stretch.settings = stretch.settings.changed({"wiring.motor_signs": signs})
+        stretch.direction_known = True
+
+
+def _settle_calibration(stretch: Stretch, known: list[Known]) -> None:
+    if stretch.settings.calibration or stretch.task_class().SENSOR_MODE != "ambient":
+        return
+    for wiring, measured, _ in known:
+        fitting = measured and saved_robots.for_ports(measured, wiring, stretch.settings.wiring)
+        if fitting:
+            stretch.settings = stretch.settings.changed({"calibration": fitting.model_dump()})
+            return
 
 
 def _suit_the_body(stretch: Stretch, ratios: Iterable[float | None]) -> None:
