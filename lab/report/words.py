@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from inspect import getdoc, getmodule
 from pathlib import PureWindowsPath
 from typing import Any
+from zlib import crc32
 
 from ...agent import Learner, learner_class
 from ...agent.baselines import Baseline
@@ -120,5 +121,7 @@ def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str
 
 def _text(value: object) -> str:
     if isinstance(value, list | tuple):
-        return ", ".join(map(_text, value))
+        text = ", ".join(map(_text, value))
+        # A long list, such as a track's points, is cut. Its checksum still tells it from another.
+        return text if len(text) < 60 else f"{text[:30]}… ({crc32(text.encode()):x})"
     return f"{value:.10g}" if isinstance(value, float) else str(value)
