@@ -11,9 +11,11 @@ import lightseeker
 from lightseeker.lab.report.run import report_of, run_page, write_run_report
 from lightseeker.lab.report.trips import TripTimer
 from lightseeker.lab.report.verdict import verdict_of
+from lightseeker.lab.report.words import terms_of
 from lightseeker.lab.runs.folder import open_run
 from lightseeker.lab.runs.record import Stretch
 from lightseeker.lab.session.carrying_out import RunFailedError
+from lightseeker.lab.settings import Settings
 from lightseeker.robot.interface import RobotError
 from support.browsers import chromium
 from support.live import MARKUP, furnished_robot, learned_without_poses, own_learner, trip_seconds
@@ -228,3 +230,9 @@ def test_a_line_run_is_judged_by_its_score_and_has_no_lamp():
     assert "“on line” high" in sections["What it learned"].text
     assert not re.search("lamp|trip", " ".join(one.text for one in sections.values()))
     assert "latest score" in lightseeker.compare([run]).table[0]
+
+
+def test_a_network_is_not_explained_by_the_linear_rule():
+    terms = dict(terms_of(Stretch(settings=Settings(learner="mlp"))))
+    assert "network" in terms["The learner"]
+    assert not {"Weights", "Update"} & terms.keys()
