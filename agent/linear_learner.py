@@ -43,6 +43,7 @@ class LinearLearner(Learner):
     SAVED = ("weights",)  # type: ClassVar[tuple[str, ...]]
     # The action that is being learned from, and how many steps ago it was taken.
     _judged = _age = 0
+    _usual_reward = None  # type: float | None
 
     def __init__(self, seed: int = 0, **settings: "Any") -> None:
         super().__init__(seed, **settings)
@@ -125,7 +126,7 @@ class LinearLearner(Learner):
         self._reading = ()  # type: Reading
         self._x = ()  # type: Vector
         self._acted_on = None  # type: Reading | None
-        self._usual_reward = None  # type: float | None
+        self._usual_reward = None
 
     def act(self, reading: "Reading") -> int:
         if self._acted_on is self._reading:  # no `learn` since: a new step, even in the same light

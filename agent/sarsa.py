@@ -13,6 +13,9 @@ if TYPE_CHECKING:
 class SarsaLearner(DefaultLearner):
     """The target has the value of the action that was really taken next, not of the best one."""
 
+    _waiting = None  # type: tuple[Vector, int, float, float] | None
+    _traces = []  # type: list[list[float]]
+
     def update(self, x: "Vector", action: int, reward: float, next_x: "Vector") -> None:
         """Only now is the next action of the step before known, so that step is learned from."""
         now = x, action, reward, self.step_size(x, action)
@@ -42,8 +45,7 @@ class SarsaLearner(DefaultLearner):
 
     def _begin_episode(self) -> None:
         super()._begin_episode()
-        self._waiting = None  # type: tuple[Vector, int, float, float] | None
-        self._traces = []  # type: list[list[float]]
+        self._waiting, self._traces = None, []
 
 
 class SarsaLambdaLearner(SarsaLearner):

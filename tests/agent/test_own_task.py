@@ -50,6 +50,8 @@ def test_a_name_a_file_and_a_class():
         ("def reward(self, step): step.reading[1]", 3, "finite number, not None"),
         ("def reward(self, step):\n    return step.light", 4, "AttributeError"),
         (f"{REWARD}\ndef __init__(self):\n    self.score = 0", 5, "would hide"),
+        (f"{REWARD}\nLEARNING = {{'gama': 0.5}}", 2, "Did you mean 'gamma'"),
+        (f"{REWARD}\nSENSOR_MODE = 'colour'", 2, "reflect"),
         (f"{REWARD}\ndef inputs(self, reading): return 1", 4, "list of finite numbers"),
         (f"{REWARD}\ndef judge(self, step): return 1 / 0", 4, "ZeroDivisionError"),
         (f"{REWARD}\ndef judge(self, s): return True\ndef way_out(self, e): yield 1", 5, "a move"),
