@@ -301,3 +301,15 @@ def test_one_window_or_one_piece_of_furniture_needs_no_list():
 def test_robots_in_one_room_share_its_table_of_light():
     room = load_room("curtained")
     assert len(Crowd([room] * 5, range(5)).body.room_light) == len(World(room, 0).body.room_light)
+
+
+# Recorded with version 0.2.0.
+@pytest.mark.parametrize(
+    ("name", "checksum"), [("curtained", 317716184), ("classroom", 3713290640)]
+)
+def test_a_bare_bulb_and_the_standard_body_give_the_released_readings(name, checksum):
+    world, readings = World(load_room(name, 7, {"lamp": "bare", "body": "standard"}), 7), []
+    for step in range(300):
+        world.step(410 * (-1) ** (step // 23 * (step % 3 == 0)), 410, 0.1)
+        readings += world.read()
+    assert zlib.crc32(bytes(map(int, readings))) == checksum
