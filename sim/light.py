@@ -86,13 +86,12 @@ class Sensors:
 
         levels = []
         focus, even_light = body.focus, body.even_light
-        lamps = [lamp] * 3
-        if self._ripple and draws:
-            lamps = [lamp * (1 + body.ripple * maths.sin(1000 * draw)) for draw in draws[2:]]
-        for sensor, room, lamp in zip(body.sensors, around, lamps):  # noqa: B905
-            cos_angle, sin_angle, gain, offset, _ = sensor
+        for place, (cos_angle, sin_angle, gain, offset, _) in enumerate(body.sensors):
             aim = lamp_ahead * cos_angle + lamp_left * sin_angle
-            total = even_light + room + lamp * maths.lobe(aim, focus)
+            direct = lamp * maths.lobe(aim, focus)
+            if self._ripple and draws:
+                direct = direct * (1 + body.ripple * maths.sin(1000 * draws[2 + place]))
+            total = even_light + around[place] + direct
             level = body.background
             if self._power_curve:
                 level = level + body.power_scale * (total**body.power - 1)

@@ -193,7 +193,7 @@ def _glow(room: Room) -> Iterator[Shape]:
 
 
 def _lamp(room: Room) -> Iterator[Shape]:
-    label = LAMP_LABELS.get(room.lamp, "lamp")
+    label = "torch" if room.hand else LAMP_LABELS.get(room.lamp, "lamp")
     if room.hand:
         yield _shape("person", _box(-0.17, 0.22, 0.06))
         yield _shape("person", _arc(0.06) - 0.04, 1, "hand")
