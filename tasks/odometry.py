@@ -1,13 +1,15 @@
 """Dead reckoning: how far the wheel commands should have driven and turned the robot."""
 
+from cmath import rect
 from math import pi, radians
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-# Metres between the wheels. People's wheels and gears differ far more than their tracks do.
-TRACK = 0.12
+# Metres between the wheels, which differ far less than wheels and gears do. A robot that turns
+# slowly is likely to be wider, so the guess is divided by this power of its turn ratio.
+TRACK, WIDER = 0.104, 0.2
 REVOLUTION = 2 * pi
 
 
@@ -16,17 +18,20 @@ class Odometer:
 
     def __init__(self, wheel_speed: float, step_seconds: float, turn_ratio: float) -> None:
         self._turn_rate = radians(wheel_speed * turn_ratio)
+        self._half_track = TRACK / turn_ratio**WIDER / 2
         # How far one step at full speed spins the robot in radians, and drives it in metres.
         self.spin = self._turn_rate * step_seconds
-        self.stride = self.spin * TRACK / 2
+        self.stride = self.spin * self._half_track
         # Since the start. Driving backward and turning right count down.
         self.ahead = self.heading = 0.0
+        self.place = 0j  # in metres from the start. It drifts, above all with a wrong turn_ratio
 
     def add(self, wheels: "Sequence[float]", seconds: float) -> float:
         """Return the metres by which this move went forward."""
         left, right = wheels
         half_turn = self._turn_rate * seconds / 2
-        forward = (left + right) * half_turn * TRACK / 2
+        forward = (left + right) * half_turn * self._half_track
         self.heading += (right - left) * half_turn
         self.ahead += forward
+        self.place += rect(forward, self.heading)
         return forward

@@ -1,5 +1,6 @@
 """The moves that take the robot away from its goal or an obstacle, and that unwind a cable."""
 
+from cmath import phase
 from random import Random
 
 from .odometry import REVOLUTION
@@ -18,6 +19,9 @@ MOST_WINDING = 1.25 * REVOLUTION
 class WayOut:
     """Each method returns one pair of wheel shares for each step."""
 
+    # On a cable, the robot drives half of the way home from this many metres.
+    leash = float("inf")
+
     def __init__(
         self, odometer: "Odometer", back_off_steps: int, tethered: bool, seed: int
     ) -> None:
@@ -26,7 +30,11 @@ class WayOut:
         self._random = Random(seed)
 
     def is_wound_up(self) -> bool:
-        return self._tethered and abs(self._odometer.heading) > MOST_WINDING
+        """The cable is twisted, or about to be taut."""
+        odometer = self._odometer
+        return self._tethered and (
+            abs(odometer.heading) > MOST_WINDING or abs(odometer.place) > self.leash
+        )
 
     def backing(self, far: bool, metres: float = 0.0) -> "list[Sequence[float]]":
         """Straight back, where the way was free and a lamp's beam reaches. If not far, `metres`."""
@@ -34,7 +42,12 @@ class WayOut:
         return [(-1, -1)] * (steps if far else min(steps, round(metres / self._odometer.stride)))
 
     def turning(self, unwinding: bool) -> "list[Sequence[float]]":
-        heading = self._odometer.heading
+        odometer = self._odometer
+        heading, place = odometer.heading, odometer.place
+        if self._tethered and abs(place) > self.leash:
+            turn = phase(-place) - heading  # to face the start, with the cable unwound
+            side, steps = 1 if turn > 0 else -1, round(abs(place) / 2 / odometer.stride)
+            return [(-side, side)] * round(abs(turn) / odometer.spin) + [(1, 1)] * steps
         side, turn = self._random.choice((-1, 1)), self._random.uniform(1 / 4, 1 / 2) * REVOLUTION
         if self._tethered:
             side = -1 if heading > 0 else 1

@@ -1,12 +1,12 @@
 """Drive to a lamp that stands on the floor, back off, and do it again."""
 
 from copy import copy
+from math import log
 
 from ..setting import Setting
 from ..task import Task
 from .habituation import HabituatingEye
 from .judge import Judge
-from .reward import reward_between
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from ..step import Reading, Step
     from ..task import Moves, Setup
     from .inputs import View
+
+# Metres from the start, on a USB cable. The lamp stands about 1 m away.
+LEASH = 1.2
 
 
 class Seen(tuple):  # type: ignore[type-arg]
@@ -57,11 +60,12 @@ class Lamp(Task):
         return (yield from super().trip())
 
     def judge(self, step: "Step") -> str:
-        verdict = self._judge.verdict(step)  # type: str
-        if verdict == "chasing":
+        return self._judge.verdict(step)  # type: ignore[no-any-return]
+
+    def follow(self, step: "Step") -> None:
+        self.odometer.add(step.wheels, step.seconds)
+        if self._judge and self._judge.is_chasing(step):
             self.setup.warn(self._judge.adviser.advice())
-            return ""
-        return verdict
 
     def way_out(self, event: str) -> "Moves[None]":
         """Stuck in the brightest light, it may be at the lamp, and needs a whole new approach.
@@ -77,6 +81,7 @@ class Lamp(Task):
 
     def begin(self, setup: "Setup") -> None:
         super().begin(setup)
+        self.moves.leash = LEASH
         self._judge = Judge(setup, self.odometer.stride / setup.drive["step_seconds"])
 
     def restart(self) -> None:
@@ -96,8 +101,13 @@ class Lamp(Task):
         return list(self._view(reading)[0])
 
     def reward(self, step: "Step") -> float:
-        before, after = self._view(step.reading), self._view(step.next_reading)
-        return reward_between(before, after, self.settings["brighter"], self.settings["steadier"])
+        """More light in front, more light in all, and a steady view. It mentions no action."""
+        (_, ahead, _), interested, front, across, brightness = self._view(step.reading)
+        _, _, next_front, next_across, next_brightness = self._view(step.next_reading)
+        gain = next_front - front + self.settings["brighter"] * log(next_brightness / brightness)
+        # `ahead` is below 0 in the dark, where swinging the view pays.
+        cost = self.settings["steadier"] * abs(next_across - across) * ahead
+        return float(interested * gain - cost)
 
     def input_names(self, sensors: "tuple[str, ...]") -> "tuple[str, ...]":
         return ("rising", "ahead", "dark") if len(sensors) == 1 else self.INPUT_NAMES

@@ -20,7 +20,7 @@ ROOM_MEMORY = 250
 # The background rises that slowly, but falls by this share a step: it finds the darkest view.
 BACKGROUND_FALL = 0.08
 # The memory of the brightest light starts at this many counts, and loses this share a step.
-FIRST_PEAK, PEAK_FADE = 20.0, 0.015
+FIRST_PEAK, PEAK_FADE = 22.0, 0.018
 # Light below this share of the brightest counts as dark. One sensor has no other way to aim.
 LIT_SHARE, LIT_SHARE_ONE_SENSOR = 0.38, 0.8
 # Two sensors may have a blind gap between them, so each keeps this share of its last light.

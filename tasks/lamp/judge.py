@@ -13,20 +13,18 @@ if TYPE_CHECKING:
     from ..task import Setup
 
 # After a rise r, a lamp is taken to be LAMP_METRES / r ** RISE_POWER away.
-LAMP_METRES, RISE_POWER = 0.127, 1.5
+LAMP_METRES, RISE_POWER = 0.116, 1.5
 NEAR_METRES = 0.06
-# A fall of 1 says as much as this many metres without a rise.
-FALL_METRES = 1.5
 # A rise is this many times surer in the light of an earlier arrival, and less sure with one sensor.
 SURER = 1.25
 # A light is judged after the robot has driven this far at it.
 LEAST_METRES = 0.2
 # It is stuck after these metres in light that neither changes much nor sets a record.
-STUCK_METRES = 0.35
+STUCK_METRES = 0.33
 # A wheel has stalled if it turns by under this share of what it was told, for these seconds.
 STALLED_SHARE, STALL_SECONDS = 0.1, 0.5
-# It is chasing after these seconds without an arrival, of which a good rise buys back half.
-CHASE_SECONDS, GOOD_RISE = 15.0, 0.6
+# It is chasing after these seconds without an arrival, or twice that once a light has risen well.
+CHASE_SECONDS, GOOD_RISE = 19.0, 0.55
 
 
 class Judge:
@@ -48,7 +46,7 @@ class Judge:
         self._degrees = None  # type: Sequence[float] | None
 
     def verdict(self, step: "Step") -> str:
-        """One of "arrived", "stuck", "chasing" and "", after a step that was chosen."""
+        """One of "arrived", "stuck" and "", after a step that was chosen."""
         trail = self.trail
         trail.add(step)
         if trail.light > self._brightest:
@@ -64,9 +62,18 @@ class Judge:
             self._lamp_light, self.at_lamp = max(self._lamp_light, trail.record), True
             self._since = step.time
             return "arrived"
-        if blocked or min(trail.still, trail.overdue) > STUCK_METRES:
-            return "stuck"
-        return "chasing" if self._has_lost_patience(step) else ""
+        return "stuck" if blocked or min(trail.still, trail.overdue) > STUCK_METRES else ""
+
+    def is_chasing(self, step: "Step") -> bool:
+        """True once, when the robot has gone too long without an arrival."""
+        if self._since is None or step.phase == "manual":
+            self._since = step.time
+        if self.trail.rise > GOOD_RISE:
+            self._patience = max(self._patience, 2 * CHASE_SECONDS)
+        if step.time - self._since < self._patience:
+            return False
+        self._patience = inf
+        return True
 
     def in_brightest_light(self) -> bool:
         return self.trail.light > self._brightest - SAME_LAMP
@@ -79,7 +86,7 @@ class Judge:
         rise = trail.rise / SURER if sensors == 1 else trail.rise
         if trail.record > self._lamp_light - SAME_LAMP > -inf:
             rise *= SURER
-        metres = NEAR_METRES + trail.overdue + FALL_METRES * trail.fall + blocked * LEAST_METRES
+        metres = NEAR_METRES + trail.past_peak() + blocked * LEAST_METRES
         near = rise**RISE_POWER * metres > LAMP_METRES  # type: bool
         return near and not self.adviser.spins_for_straight()
 
@@ -96,13 +103,3 @@ class Judge:
         if before is None or now is None:
             return False
         return any(abs(b - a) < least * abs(share) for a, b, share in zip(before, now, step.wheels))
-
-    def _has_lost_patience(self, step: "Step") -> bool:
-        if self._since is None or step.phase == "manual":
-            self._since = step.time
-        if self.trail.rise > GOOD_RISE:
-            self._patience = max(self._patience, 2 * CHASE_SECONDS)
-        if step.time - self._since < self._patience:
-            return False
-        self._patience = inf  # once is enough
-        return True

@@ -27,8 +27,10 @@ MEMORY_METRES = 1.0
 # Two lights that differ by less are taken to be the same.
 SAME_LIGHT = 0.25
 SAME_LAMP = 2 * SAME_LIGHT
-# A fall counts as far as it exceeds this many times the measured noise, such as a lamp's ripple.
-NOISE_MARGIN = 1.5
+# A fall of 1 says as much as this many metres without a rise.
+FALL_METRES = 1.5
+# Noise of 1, as from a lamp's ripple, explains a fall of this much and these metres without a rise.
+NOISY_FALL, NOISY_METRES = 1.7, 0.3
 
 
 class Trail:
@@ -41,8 +43,8 @@ class Trail:
 
     def restart(self) -> None:
         self.light = self.record = self._peak = self._still_light = -inf
-        # By how much driving has lately raised the record, and how far the light has since fallen.
-        self.rise = self.fall = 0.0
+        # By how much driving has lately raised the record.
+        self.rise = 0.0
         # Metres in all, at the light, since the record rose, and in unchanging light.
         self.driven = self.followed = self.overdue = self.still = 0.0
         self._explained = self._noise = self._last = self._before_last = 0.0
@@ -76,11 +78,16 @@ class Trail:
             self.followed += forward
         if light > self._peak or not aimed:
             self._peak = light
-        fall = self._peak - light - NOISE_MARGIN * self._noise
-        self.fall = fall if fall > 0 and self._peak > self.record - SAME_LAMP else 0.0
         if abs(light - self._still_light) > SAME_LIGHT:
             self._still_light, self.still = light, 0.0
         self.still += forward
+
+    def past_peak(self) -> float:
+        """The metres for which the light has stopped rising, and more if it has fallen."""
+        metres = max(0.0, self.overdue - NOISY_METRES * self._noise)
+        if self._peak > self.record - SAME_LAMP:
+            metres += FALL_METRES * max(0.0, self._peak - self.light - NOISY_FALL * self._noise)
+        return metres
 
     def _set_record(self, straight_metres: float, sensors: int) -> None:
         gain, self.record = self.light - self.record, self.light
@@ -88,6 +95,8 @@ class Trail:
             self.rise += gain
         elif gain < self._explained:  # with one sensor, half of it may be the turn's
             self.rise += gain if sensors > 1 else gain / 2
+        elif gain > SAME_LAMP:  # another light: smoothing must not make a rise of the jump
+            self.light = self.record = self._last
         self._explained = max(0.0, self._explained - gain)
         if gain > NOISE / EV3_SCALE / 2:
             self.overdue = 0.0

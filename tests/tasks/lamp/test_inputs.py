@@ -59,3 +59,10 @@ def test_arrays_give_the_same_inputs_as_floats(sensors):
     for readings in (levels + wobble).astype(float):
         alone = [eye(reading) for eye, reading in zip(eyes, readings.T.tolist(), strict=True)]
         assert np.array_equal(np.transpose(many(list(readings))), alone)
+
+
+def test_one_sensor_does_not_lose_a_rippling_lamp():
+    eye = HabituatingEye()
+    for light in [5] * 3 + [40] * 5:
+        eye((light,))
+    assert not any(looks_dark(eye((light,))) for light in [45, 35] * 5)

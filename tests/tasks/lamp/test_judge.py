@@ -1,6 +1,7 @@
 """The judge and the way out, on made-up readings. A step forward is about 2 cm."""
 
 import math
+from itertools import cycle
 from types import SimpleNamespace
 
 import pytest
@@ -29,9 +30,8 @@ class Trial:
 
     def __init__(self, tethered=False, degrees=lambda: None, logarithmic=True, **drive):
         self.task, self.warnings, self.last, self.time = Lamp(), [], None, 0.0
-        setup = Setup(Drive(**drive).model_dump(), 0, tethered, degrees, self.warnings.append)
-        setup.logarithmic = logarithmic
-        self.task.begin(setup)
+        drive = Drive(**drive).model_dump()
+        self.task.begin(Setup(drive, 0, tethered, degrees, self.warnings.append, logarithmic))
         self.start_over()
 
     def start_over(self):
@@ -86,6 +86,63 @@ def test_when_the_reading_is_at_its_top_the_rest_of_the_way_is_counted():
     assert bulb(0.6, lux_at_1m=24_000) == 100
     way = approach(1.5)
     assert 0.1 < arrival_distance(lambda distance: bulb(distance, 0, 20_000), way=way) < 0.5
+
+
+def test_a_level_lamp_is_reached_while_its_light_still_rises():
+    assert arrival_distance(lambda distance: 11.3 * math.log(9 / distance**2)) > 0.15
+
+
+def after_a_rise(light, end=0.55, trial=None):
+    """The steps to an arrival, when the light changes by `light(step)` after a modest rise."""
+    trial = trial or Trial()
+    assert trial.drive((bulb(distance),) * 3 for distance in approach(1.0, end)) == ("", None)
+    event, place = trial.drive((bulb(end) + light(step),) * 3 for step in range(15))
+    return place if event == "arrived" else math.inf
+
+
+def test_light_that_stops_rising_ends_the_trip_and_light_that_falls_ends_it_sooner():
+    assert after_a_rise(lambda step: -2 * step) < after_a_rise(lambda step: 0) < 15
+
+
+def test_in_the_light_of_an_earlier_arrival_it_is_sure_sooner():
+    trial = Trial()
+    first = after_a_rise(lambda step: 0, trial=trial)
+    trial.way_out()
+    assert after_a_rise(lambda step: 0, trial=trial) < first
+
+
+def test_a_lamps_ripple_is_not_taken_for_the_end_of_its_rise():
+    ripple = cycle([4, -4, 0, 3, -3, -4, 2, -4, -1])
+    assert arrival_distance(lambda distance: (bulb(distance) + next(ripple),) * 3) < 0.42
+
+
+def test_one_sensor_waits_longer_than_three():
+    def reading(distance):
+        return bulb(distance, height=0.03)
+
+    assert arrival_distance(reading) < arrival_distance(lambda distance: (reading(distance),) * 3)
+
+
+def test_three_sensors_arrive_in_a_zigzag():
+    trial, turns = Trial(), cycle([LEFT] * 3 + [LEFT[::-1]] * 3)
+    for distance in (1.1 - 0.0105 * step for step in range(95)):
+        if trial.step((bulb(distance) - 9, bulb(distance), bulb(distance) - 9), next(turns)):
+            break
+    assert 0.15 < distance < 0.42
+
+
+def test_a_lamp_that_is_switched_on_and_off_is_not_reached():
+    assert Trial().drive([10] * 12 + [60] * 12 + [10] * 5) == ("", None)
+
+
+def test_a_short_bump_of_light_is_not_a_lamp():
+    assert Trial().drive([20, 20, 23, 26, 29, 32, 29, 22, 15, 10, 10]) == ("", None)
+
+
+def test_a_robot_that_spins_when_told_to_drive_straight_claims_nothing():
+    trial = Trial()
+    trial.drive([20] * 40, SPIN)
+    assert trial.drive(map(bulb, approach(1.1, 0.1)))[0] != "arrived"
 
 
 def test_a_far_lamp_is_not_reached_yet():
@@ -158,6 +215,13 @@ def test_stuck_in_the_brightest_light_it_backs_off_for_a_whole_approach(light, f
     trial.task.restart()
     assert trial.drive([light] * 99)[0] == "stuck"
     assert (trial.way_out().count(BACK) == 30) == far
+
+
+def test_stuck_in_dim_light_it_goes_half_of_its_way_back():
+    trial = Trial()
+    trial.step(60, SPIN)
+    event, place = trial.drive([20] * 99)
+    assert (event, trial.way_out().count(BACK)) == ("stuck", pytest.approx(place / 2, abs=1))
 
 
 def test_driven_to_the_lamp_by_hand_it_arrives_once_and_leaves_when_let_go():
