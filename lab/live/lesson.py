@@ -21,6 +21,7 @@ from ..report.run import write_run_report
 from ..runs.archive import pack
 from ..runs.folder import REPORT_FILE, open_run
 from ..runs.plan import Plan, Request
+from ..runs.record import Mode
 from ..session.arguments import make_request
 from .live_view import LiveView
 from .offers import ONE_SENSOR, SIMULATED, earlier_runs, offers
@@ -86,7 +87,8 @@ class Lesson(Watcher):
     def _look(self) -> None:
         """A brick that is plugged in is picked, unless the user has chosen. It stays picked."""
         offered, self._looked = offers(), time.monotonic()
-        if not self._robot_is_chosen and (bricks := offered["robot"].keys() - SIMULATED):
+        bricks = offered["robot"].keys() - SIMULATED
+        if bricks and not (self._robot_is_chosen or self._page.state.get("starting")):
             self._picked["robot"], self._robot_is_chosen = min(bricks), True
             self._page.controls.send("stop")
         for part, name in [*self._named.items(), *self._picked.items()]:
@@ -133,7 +135,7 @@ class Lesson(Watcher):
                 if Path(name).name != Path(picks[part]).name:
                     raise BadInputError(f"This run needs the {part} {name}. Pick it first.")
                 changes[part] = picks[part]
-        mode = "learn" if asked.command == "go on" else "seek"
+        mode: Mode = "learn" if asked.command == "go on" else "seek"
         return make_request(mode, changes, {"steps": self._steps}, earlier)
 
     def _drive(self, request: Request) -> None:

@@ -153,6 +153,9 @@ listen(receive, () => {
 });
 onKey(" ", (event) => event.repeat || spaceButton().click());
 for (const change of ["focusin", "focusout"]) addEventListener(change, showSpaceHint);
+byId("after").addEventListener("click", ({ target }) => {
+  if (target.matches("button")) notify("One moment…", Infinity);
+});
 onButton("stop", null, () => send("stop"));
 onButton("pause", "p", () => send(standing() ? "resume" : "pause"));
 onButton("single", "s", () => send("step"));

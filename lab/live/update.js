@@ -14,7 +14,9 @@ const [inputCells, changeCells, oldCells, newCells] = ["inputs", "changes", "old
 );
 byId("equation").style.setProperty("--rows", ROWS);
 if (SOME_LEFT_OUT) write(byId("inputs-caption"), "largest inputs");
-let sharesCredit = false;
+// Another rule often agrees with Widrow-Hoff for a step, and the panel should not blink.
+const STEPS_A_RULE_STAYS = 100;
+let [sharesCredit, otherRuleAt] = [false, NaN];
 
 // `step` made the update, from the `old` weights if they are known, and `judgedStep` is the number
 // of the step that it is about. `excuse` says why nothing is being learned now, if that is so.
@@ -36,7 +38,10 @@ export function showUpdate(step, old, judgedStep, excuse) {
   const names = alpha === 0 ? OWN_NAMES : NAMES;
   NAMES.forEach((id, place) => write(byId(`${id}-name`), names[place]));
   const obeysRule = showWeightChanges(step, old, alpha * error * share);
-  if (update) byId("equation").classList.toggle("other-rule", !obeysRule || alpha === 0);
+  if (update && (!obeysRule || alpha === 0)) otherRuleAt = step.number;
+  const isOtherRule = Math.abs(step?.number - otherRuleAt) < STEPS_A_RULE_STAYS;
+  const isWeightless = document.body.matches(".weightless");
+  byId("equation").classList.toggle("other-rule", isOtherRule || isWeightless);
   write(byId("judged"), update ? judgement(step, judgedStep, Boolean(excuse)) : "");
   write(byId("verdict"), excuse || verdict(error, step, old));
 }

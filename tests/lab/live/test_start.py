@@ -11,6 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lightseeker.cli.main import main
+from lightseeker.lab import driving
 from lightseeker.lab.backends import stock, virtual_stock
 from lightseeker.lab.live import lesson, offers, watch
 from lightseeker.lab.report.verdict import verdict_of
@@ -36,6 +37,8 @@ def start(page, monkeypatch):
     monkeypatch.setattr(lesson, "LOOK_SECONDS", 0.1)
     monkeypatch.setattr(lesson.Lesson, "run", lambda self: (lessons.append(self), run(self)))
     monkeypatch.setattr(offers, "usb_bricks", dict)
+    # Reports are slow, and the page writes a missing one when it is asked for.
+    monkeypatch.setattr(driving, "write_run_report", lambda run: None)
 
     def ctrl_c(*_):
         raise KeyboardInterrupt
