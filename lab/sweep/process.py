@@ -1,5 +1,6 @@
 """Calls functions in a fresh Python process, which ends when the process that started it does."""
 
+import gc
 import os
 import pickle
 import signal
@@ -65,6 +66,7 @@ def serve() -> NoReturn:
         finally:
             os._exit(0)  # the caller has gone
 
+    gc.set_threshold(100_000)  # learners make millions of small objects, and hardly any cycles
     threading.Thread(target=listen, daemon=True).start()
     while True:
         try:
