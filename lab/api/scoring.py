@@ -59,8 +59,7 @@ def evaluate(
 ) -> Score:
     """Score a run's frozen weights against the hand-written controller.
 
-    By default these are 20 simulated trials in the run's room. With `robot`, they are 10
-    hands-free trips each on that robot.
+    These are its task's simulated trials in the run's room, or else 10 turns each on `robot`.
     """
     opened = open_run(run)
     trials = None if trials is None else checked_trials(trials)

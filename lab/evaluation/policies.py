@@ -87,7 +87,7 @@ class LinearPolicies(Policies):
         self.spec = model.spec
         self._weights = np.repeat(weights, copies, axis=-1)
         self._eye = model.TASK.new_eye(np.maximum, np.minimum, np.where)
-        self._inputs = PlainLamp().inputs if model.TASK is PlainLamp else self._eye
+        self._inputs: Any = PlainLamp().inputs if model.TASK is PlainLamp else self._eye
 
     def __call__(self, readings: Readings, under_way: Mask) -> Actions:
         values = linear.action_values(list(self._weights), self._inputs(readings))

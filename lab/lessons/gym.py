@@ -94,14 +94,15 @@ def run(options: Options) -> Outcome:
         about += "Its rules are not known, so returns are means over trial episodes."
     else:
         about += "Its rules are known, so the mean returns are exact."
+        for name, share in scores.unfinished.items():
+            about += f" {name} runs out of time in {share:.0%} of its episodes."
         rows.append(["best possible", "", f"{scores.best:.4g}"])
     first, second = (
         {"greedy_return": scores.curves[name][-1], "policy": policies[name][-1]} for name in runs
     )
     data = first | {"sarsa": second, "best_return": scores.best, "exact": scores.best is not None}
-    task = "\n".join([about, *_shortfalls(scores)])
     sections = partial(_sections, runs, scores, rows)
-    return Outcome(options, data, _result(scores), task, sections)
+    return Outcome(options, data, _result(scores), about, sections)
 
 
 def _argument(text: str) -> tuple[str, Any]:
@@ -141,38 +142,16 @@ def _learn(method: Method, world: World, plan: Plan, options: Options, random: R
     return learned
 
 
-def _near_best(scores: Scores, name: str) -> bool:
-    best = scores.best
-    return best is not None and best - scores.curves[name][-1] <= NEAR_BEST * abs(best) + 1e-9
-
-
 def _result(scores: Scores) -> str:
     first, second = (f"{name} earns {curve[-1]:.3g}" for name, curve in scores.curves.items())
     earned = f"{first} an episode and {second}"
     if scores.best is None:
         before = next(iter(scores.curves.values()))[0]
         return f"After learning, {earned}. Before learning, they earned about {before:.3g}."
-    near = [name for name in scores.curves if _near_best(scores, name)]
+    least = scores.best - NEAR_BEST * abs(scores.best) - 1e-9
+    near = [name for name, curve in scores.curves.items() if curve[-1] >= least]
     who = {0: "Neither learner", 2: "Both learners"}.get(len(near)) or near[0]
     return f"{who} came within {NEAR_BEST:.0%} of the best possible, {scores.best:.3g}: {earned}."
-
-
-def _shortfalls(scores: Scores) -> list[str]:
-    """Why a learner fell short of the best, where the rules are known."""
-    reasons = []
-    for name, unfinished in scores.unfinished.items():
-        if _near_best(scores, name):
-            continue
-        cause = "does not take the best way. Try more --steps, or a --gamma nearer 1"
-        if unfinished >= 0.005:
-            cause = f"runs out of time in {unfinished:.0%} of its episodes. Try more --steps"
-        elif name == "SARSA":
-            cause = (
-                "does not take the best way. It can settle on a way that was safer while it "
-                "explored, and never try the better one again"
-            )
-        reasons.append(f"Without random actions, {name} {cause}.")
-    return reasons
 
 
 def _sections(runs: dict[str, Learned], scores: Scores, rows: list[list[str]]) -> list[Section]:
@@ -184,7 +163,8 @@ def _sections(runs: dict[str, Learned], scores: Scores, rows: list[list[str]]) -
         Section(
             "What they have learned",
             "The greedy return is what a learner would earn if it stopped learning, and always "
-            "took the action that it believes best.",
+            "took the action that it believes best. One that falls short may need more --steps, or "
+            "a --gamma nearer 1. SARSA can also keep to a way that was safer while it explored.",
             greedy.figure,
             rows,
         ),

@@ -71,7 +71,10 @@ def plan_cases(
     kind = find_task(task := task or sweep.task)
     drive = Settings(drive=sweep.drive).for_task(kind).drive
     measure, given = measure_of(kind), sweep.model_dump(exclude_unset=True)
-    usual = {"trials": measure.USUAL_TRIALS, "score_at": None if measure.ON_ARRAYS else []}
+    usual: dict[str, Any] = {
+        "trials": measure.USUAL_TRIALS,
+        "score_at": None if measure.ON_ARRAYS else [],
+    }
     sweep = validated(Sweep, usual | given | {"drive": drive}, "Sweep")
     sets_any = bool(sweep.learning or sweep.changes or changes)
     entrants, broken = enter(

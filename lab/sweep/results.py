@@ -72,22 +72,19 @@ class SweepResults:
         for case, _, mistake in cases:
             if mistake:
                 found.broken.setdefault(case.labels()[0], mistake.replace(case.entrant.hidden, ""))
-        for label, why in found.broken.items():
-            found.broken[label] = why if label in why else f"{label}: {why}"
+        found.broken = {label: _whose(label, why) for label, why in found.broken.items()}
         for case, batches, _ in cases:
             if case.labels()[0] not in found.broken:
                 found.scored.append((case, batches))
-                notes = found.notes.setdefault(case.learner, list(case.entrant.notes))
-                texts = (text for batch in batches for text in batch.warnings)
-                notes[:] = dict.fromkeys(
-                    [*notes, *(x.replace(case.entrant.hidden, "") for x in texts)]
-                )
+                warned = (text for batch in batches for text in batch.warnings)
+                texts = [text.replace(case.entrant.hidden, "") for text in warned]
+                earlier = found.notes.get(case.learner, case.entrant.notes)
+                found.notes[case.learner] = list(dict.fromkeys(earlier + texts))
         return found
 
     @property
     def warnings(self) -> list[str]:
-        pairs = ((name, text) for name, notes in self.notes.items() for text in notes)
-        return [text if text.startswith(name) else f"{name}: {text}" for name, text in pairs]
+        return [_whose(name, text) for name, notes in self.notes.items() for text in notes]
 
     @property
     def measure(self) -> type[Measure]:
@@ -162,6 +159,10 @@ class SweepResults:
         from .page import contents
 
         return inline_html(*contents(self))
+
+
+def _whose(name: str, text: str) -> str:
+    return text if text.startswith((f"{name},", f"{name}:")) else f"{name}: {text}"
 
 
 def _first_columns(case: Case, steps: int) -> Row:

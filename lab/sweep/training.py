@@ -77,17 +77,20 @@ class LoopTraining:
         self._robots = [
             OneRobot(cohort, *placed, "learn", TRAINING) for placed in enumerate(learners)
         ]
-        self.diverged, self._goal = [False] * len(learners), learners[0].TASK.GOAL
+        self.diverged, self._goal = [False] * len(learners), (learners[0].TASK.GOAL or ())[:1]
 
     def run(self, steps: int) -> Totals:
         totals = Totals(*np.zeros((len(Totals._fields), len(self._robots))))
         for place, robot in enumerate(self._robots):
+            rewards = []
             try:
                 for step in robot.drive(0 if self.diverged[place] else steps):
-                    totals.reward[place] += step.update.reward if step.update else 0
-                    totals.arrivals[place] += bool(self._goal) and step.event == self._goal[0]
+                    rewards += [step.update.reward] if step.update else []
+                    totals.arrivals[place] += step.event in self._goal
             except DivergedError:
                 self.diverged[place] = True
+            # The task's own moves earn nothing, so they count as the learner's mean.
+            totals.reward[place] = steps and steps * (np.mean(rewards) if rewards else np.nan)
         return totals
 
     def swap_motor_cables(self) -> None:

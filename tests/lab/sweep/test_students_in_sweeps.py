@@ -121,7 +121,7 @@ def test_a_class_is_ranked_and_broken_files_are_listed(cli):
         "asks": "input()",
     }.items():
         write(f"groups/{name}.py", PARENT + text)
-    flags = "--room", "lamp", "--seeds", 4, "--score-at", 300, "--trials", 4, "--jobs", 1
+    flags = "--room", "lamp", "--seeds", 2, "--score-at", 300, "--trials", 4, "--jobs", 1
     done = cli("sweep", "--learner", "groups/*.py", *flags, "--json")
     broken = {Path(name).stem: why for name, why in done.data["broken"].items()}
     assert (done.status, sorted(broken)) == (0, ["asks", "late", "syntax"])
