@@ -91,7 +91,7 @@ def _in_the_simulator(run: Run, request: Request, learner: Learner, trials: int 
     data |= vars(score)
     names = [name for name in data if measure.of_reference(name) in data]
     table = [
-        [f"{score.trials} trials", *(name.replace("_", " ") for name in names)],
+        [f"trials: {score.trials}", *(name.replace("_", " ") for name in names)],
         [str(run.name), *(f"{data[name]:.4g}" for name in names)],
         [measure.REFERENCE, *(f"{data[measure.of_reference(name)]:.4g}" for name in names)],
     ]
@@ -106,7 +106,7 @@ def _on_a_robot(run: Run, request: Request, learner: Learner, count: int) -> Sco
         ours, theirs = turns.take(count)
     stretch, other = robot.stretch, turns.reference
     names = [name for name in ours if name.startswith(("arrivals", "mean"))]
-    table = [[f"{count} turns", *(name.replace("_", " ") for name in names), "95% range"]]
+    table = [[f"turns: {count}", *(name.replace("_", " ") for name in names), "95% range"]]
     for driver, figures in ((str(run.name), ours), (other, theirs)):
         span = "-" if count == 1 else "{low:.3g} to {high:.3g}".format(**figures)
         table.append([driver, *(f"{figures[name]:.3g}" for name in names), span])
