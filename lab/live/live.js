@@ -65,7 +65,7 @@ function receive(news) {
 
 function announceChanges(before) {
   const hint = run.hasWeights ? `${HINT} ${WEIGHT}` : HINT;
-  setUsualNotice(status.warning || (status.driving ? KEYS : hint), Boolean(status.warning));
+  setUsualNotice(status.driving ? KEYS : status.warning || hint, Boolean(status.warning));
   if (status.swapped !== before.swapped)
     notify(status.swapped ? SWAPPED : "The cables are the right way round again.");
   if (status.notice !== before.notice) notify(status.notice, 15000);
