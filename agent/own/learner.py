@@ -33,9 +33,8 @@ def load_learner(choice: "OwnFile | type[Learner]") -> "type[Learner]":
     kind, written, members = code.kind, replaced(code.kind), checked_members(code, PARTS)
     rule = 'write SAVED as names in brackets, with a comma even after one: ("table",)'
     code.call("SAVED", require, isinstance(kind.SAVED, (tuple, list)), rule)
-    ours = {"weights", *our_parent(kind).SAVED}
-    members["ANY_SHAPE"] = tuple(name for name in kind.SAVED if name not in ours)
-    members.update(SAVED=tuple(sorted(ours)) + members["ANY_SHAPE"], __init__=_start)
+    members.update(SAVED=tuple(sorted({"weights", *kind.SAVED})), __init__=_start)
+    members["ANY_SHAPE"] = tuple(set(kind.SAVED).difference(["weights"], our_parent(kind).SAVED))
     used = getattr(getattr(vars(kind).get("inputs"), "__code__", None), "co_names", ["inputs"])
     if "inputs" in written and "inputs" not in used and "INPUT_NAMES" not in written:
         members["INPUT_NAMES"] = ("input 1",)  # the inputs are new, so our names would be wrong
