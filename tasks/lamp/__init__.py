@@ -48,7 +48,7 @@ class Lamp(Task):
         "It is rewarded for more light in front and more light in all, and for a steady view "
         "while the light is ahead."
     )
-    EVENTS = {"arrived": "reached the lamp", "stuck": "got nowhere"}
+    EVENTS = {"arrived": "reached the lamp", "stuck": "got nowhere", "lost": "lost interest"}
 
     new_eye = HabituatingEye
     _eye = _judge = None  # type: Any
@@ -64,6 +64,8 @@ class Lamp(Task):
 
     def follow(self, step: "Step") -> None:
         self.odometer.add(step.wheels, step.seconds)
+        if isinstance(self._eye, HabituatingEye) and self._eye.has_just_given_up():
+            step.event = "lost"
         if self._judge and self._judge.is_chasing(step):
             self.setup.warn(self._judge.adviser.advice())
 

@@ -49,6 +49,10 @@ class HabituatingEye(Eye):
         self._bored_left = pick(interested, gives_up * ROOM_MEMORY, self._bored_left - 1)
         return interested, dark
 
+    def has_just_given_up(self) -> bool:
+        """On a light that it was following."""
+        return bool(self._dark_left > DARK_STEPS)
+
     def wait_anew(self) -> None:
         """The robot is trying something out. If the light did not grow, that may be its fault."""
         self._waited = self._dark_left = self._bored_left = 0

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lightseeker.agent import make_learner
+from lightseeker.agent import DefaultLearner, make_learner
 from lightseeker.agent.credit import assign_credit
 from lightseeker.agent.exploration import gain_experience, most_promising
 
@@ -142,3 +142,56 @@ def test_after_a_bright_lamp_it_passes_over_a_weak_light_but_a_new_policy_does_n
     assert ahead < 0
     learner.weights[2] = [0, 1, 0]
     assert learner.policy()((10, 25, 10)) == 2
+
+
+def test_one_sensor_starts_each_trip_afresh():
+    learner = make_learner(sensors=1)
+    for light in (5, 70, 70, 70):
+        learner.act((light,))
+    learner.restart()
+    for light in (5, 35, 35, 35):
+        learner.act((light,))
+    assert learner.inputs((35,))[1] > 0.5
+
+
+def step_sizes(learner, steps):
+    for _ in range(steps):
+        learner.learn(AHEAD, FORWARD, AHEAD)
+        yield learner.last_update.alpha
+
+
+def test_the_step_size_falls_with_experience():
+    sizes = list(step_sizes(make_learner(), 20))
+    assert sizes[-1] < sizes[5] / 2
+
+
+def test_an_update_never_corrects_more_than_the_whole_error():
+    class Raw(DefaultLearner):
+        def inputs(self, reading):
+            return reading
+
+    assert max(step_sizes(Raw(settle=1e9), 9)) == pytest.approx(1 / (15**2 + 40**2 + 15**2))
+
+
+def test_it_keeps_its_interest_while_it_tries_something_out():
+    learner = make_learner(hold=100)
+    for _ in range(60):
+        learner.act(AHEAD)
+        assert learner.inputs(AHEAD)[1] > 0.9
+
+
+def reward_after(first, second, steps=1, **settings):
+    learner = make_learner(span=1, **settings)
+    learner.exploring = False
+    for before, after in pairwise([first] * (steps + 1) + [second]):
+        learner.learn(before, FORWARD, after)
+    return learner.last_update.reward
+
+
+def test_more_light_in_all_earns_a_reward_and_swinging_costs_one():
+    assert reward_after(AHEAD, (15, 50, 15)) > reward_after(AHEAD, (15, 50, 15), brighter=0) + 0.2
+    assert reward_after(AHEAD, (25, 40, 15)) < -0.1 < reward_after(AHEAD, (25, 40, 15), steadier=0)
+
+
+def test_light_that_is_of_no_interest_earns_nothing():
+    assert reward_after(AHEAD, (15, 43, 15), steps=35) == 0 < reward_after(AHEAD, (15, 43, 15))

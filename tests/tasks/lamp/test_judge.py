@@ -28,6 +28,8 @@ def approach(start=1.1, end=0.05):
 class Trial:
     """Feeds the lamp task's outline with steps."""
 
+    phase = "learn"
+
     def __init__(self, tethered=False, degrees=lambda: None, logarithmic=True, **drive):
         self.task, self.warnings, self.last, self.time = Lamp(), [], None, 0.0
         drive = Drive(**drive).model_dump()
@@ -40,7 +42,7 @@ class Trial:
 
     def step(self, light, wheels=FORWARD, bumped=False):
         self.time += 0.1
-        step = Step(0, self.time, "learn", wheels)
+        step = Step(0, self.time, self.phase, wheels)
         step.raw = step.next_reading = light if isinstance(light, tuple) else (light,)
         step.reading, self.last = self.last or step.raw, step.raw
         step.seconds, step.bumped = 0.1, bumped
@@ -270,4 +272,23 @@ def test_a_robot_that_has_arrived_is_not_warned():
     arrival_distance(bulb, trial)
     trial.way_out()
     roam(trial, [30], [10, 20, 30, 20])
+    assert trial.warnings == []
+
+
+def test_the_wait_for_a_warning_begins_anew_with_each_arrival():
+    trial = Trial()
+    trial.drive([5, 20, 30, 20] * 35, SPIN)
+    trial.task.restart()
+    arrival_distance(bulb, trial)
+    trial.way_out()
+    roam(trial, [30], [10, 20, 30, 20], seconds=20)
+    assert trial.warnings == []
+    roam(trial, [30], [10, 20, 30, 20], seconds=20)
+    assert len(trial.warnings) == 1
+
+
+def test_nobody_is_warned_while_driving_by_hand():
+    trial = Trial()
+    trial.phase = "manual"
+    trial.drive([20] * 400, SPIN)
     assert trial.warnings == []

@@ -1,0 +1,46 @@
+import pytest
+
+from lightseeker.tasks import Step
+from lightseeker.tasks.lamp.trail import EV3_SCALE, Trail
+
+FORWARD, LEFT, SPIN = (1, 1), (0, 1), (-1, 1)
+
+
+def trail_of(*parts, sensors=1):
+    """Each part is the wheels and the lights of some steps. A step forward is 2 cm."""
+    trail = Trail(speed=0.2, logarithmic=True)
+    for wheels, lights in parts:
+        for light in lights:
+            step = Step(0, 0.0, "learn", wheels)
+            step.raw, step.seconds = (light,) * sensors, 0.1
+            trail.add(step)
+    return trail
+
+
+@pytest.mark.parametrize(("sensors", "share"), [(3, 1), (1, 0.5)])
+def test_a_small_rise_in_a_turn_is_put_down_to_the_way_driven_before_it(sensors, share):
+    trail = trail_of((FORWARD, [20] * 10), (SPIN, [24] * 4), sensors=sensors)
+    assert trail.rise == pytest.approx(share * 4 / EV3_SCALE, rel=0.15)
+
+
+def test_without_driving_a_rise_is_the_turns_alone():
+    assert trail_of((SPIN, [20] * 10), (SPIN, [24] * 4)).rise == 0
+
+
+@pytest.mark.parametrize(("sensors", "metres"), [(3, 0.1), (1, 0)])
+def test_only_three_sensors_follow_a_light_in_a_curve(sensors, metres):
+    trail = trail_of((SPIN, [20] * 5), (LEFT, [20] * 10), sensors=sensors)
+    assert trail.followed == pytest.approx(metres)
+
+
+def test_a_rippling_light_may_go_longer_without_a_record():
+    steady, rippling = (trail_of((FORWARD, lights * 5)) for lights in ([22, 22], [24, 20]))
+    assert steady.past_peak() > 0.15 > 0.1 > rippling.past_peak()
+
+
+def test_the_fall_of_a_dimmer_light_says_nothing_about_the_brightest():
+    def past_peak(record):
+        turn = SPIN, [record] * 3 + [30] * 5
+        return trail_of(turn, (FORWARD, [30] * 3 + list(range(30, 20, -1)))).past_peak()
+
+    assert past_peak(record=30) > 0.5 > past_peak(record=50)
