@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from ...agent.errors import BadInputError
-from ...robot.config.drive import SLOWEST, TURN_RATIO, Calibration
+from ...robot.config.drive import SLOWEST, STEP_SECONDS, TURN_RATIO, Calibration
 from ...robot.config.wiring import Wiring
 from ...robot.controls import Controls
 from ...robot.gate import TOP_SPEED
@@ -34,6 +34,7 @@ from . import discovery, saved_robots
 
 # A run's files never choose the robot or the code, and each command has its own length.
 NOT_CARRIED_ON = dict.fromkeys(("robot", "learner", "task", "steps", "room"), True)
+LONGEST_STEP = 0.18  # seconds, for a body that is slow even at top speed
 CORRECTIONS = {"calibration": True, "wiring": {"motor_signs"}, "drive": {"turn_ratio"}}
 
 
@@ -216,6 +217,9 @@ def _suit_the_body(stretch: Stretch, ratios: Iterable[float | None]) -> None:
     if "wheel_speed" not in given and not 0.8 <= factor <= 1.25:
         speed = stretch.task_class().WHEEL_SPEED * factor
         drive["wheel_speed"] = round(min(max(speed, SLOWEST), TOP_SPEED))
+        if "step_seconds" not in given and speed > TOP_SPEED:  # so that a step still turns it
+            longer = round(min(STEP_SECONDS * speed / TOP_SPEED, LONGEST_STEP), 2)
+            drive["step_seconds"] = max(stretch.settings.drive.step_seconds, longer)
     stretch.settings = stretch.settings.changed({"drive": drive})
 
 

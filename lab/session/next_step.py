@@ -20,7 +20,7 @@ def next_step(
     if any(name.startswith("class ") and not is_own_file(name) for name in named.values()):
         return "Next, in Python: lightseeker.evaluate(run)"
     if in_vain:
-        return "Next: " + command_line("check", *_same_robot(stretch))
+        return "Next: " + command_line("check", *same_robot(stretch))
     words = [] if settings.robot.lower().startswith("sim") else ["--robot", settings.robot]
     for flag, name in named.items():
         words += [flag, name] * is_own_file(name)
@@ -31,7 +31,7 @@ def next_step(
     return "Next: " + command_line("seek", folder, *words, "--watch")
 
 
-def _same_robot(stretch: Stretch) -> Iterator[object]:
+def same_robot(stretch: Stretch) -> Iterator[object]:
     """The options for a command that takes nothing over from a run."""
     settings, usual = stretch.settings, Settings()
     for name in ("robot", "task", "seed"):

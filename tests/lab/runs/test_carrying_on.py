@@ -83,3 +83,8 @@ def test_one_sensor_and_three_ports_contradict_each_other(cli):
 )
 def test_a_slow_body_is_driven_faster_unless_the_speed_is_set(given, speed):
     assert after(learned(steps=0, **given)).settings.drive.wheel_speed == speed
+
+
+def test_a_body_that_is_slow_at_top_speed_gets_longer_steps():
+    assert after(None, turn_ratio=0.1).settings.drive.step_seconds == 0.18
+    assert after(None, turn_ratio=0.1, step_seconds=0.1).settings.drive.step_seconds == 0.1
