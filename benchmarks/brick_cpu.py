@@ -49,7 +49,8 @@ def cost(brick, run, *arguments):
 
 
 def each(brick, run, few, many):
-    short, long = cost(brick, run, few), cost(brick, run, many)
+    # Each run under valgrind takes seconds, so the smallest size leaves the start-up in.
+    short, long = (0, 0) if SMALLEST else cost(brick, run, few), cost(brick, run, many)
     return [(more - less) / (many - few) for less, more in zip(short, long, strict=True)]
 
 
