@@ -61,28 +61,27 @@ def reading(brick, attribute):
     return each(brick, read, 1, LOOPS)[0]
 
 
-def our_step(brick, wiring, task):
+def our_step(wiring, task):
     def run(brick, steps):
         brick.hardware.rebuild(wiring)
         brick.hardware.set_usb_cable(True)
         learn(brick, steps, task=task, wiring=wiring)
 
-    return each(brick, run, SHORT, LONG)
+    with brick_with_python35(task) as brick:
+        run(brick, 1)  # so that the byte code is there
+        count_instructions(brick)
+        return each(brick, run, SHORT, LONG)
 
 
 def main():
     if not shutil.which("valgrind"):
         raise SystemExit("This benchmark needs valgrind.")
+    cases = {f"{task}, three sensors": (Wiring(), task) for task in TASKS if not SMALLEST}
+    cases["lamp, one sensor and a bumper"] = Wiring(sensors=2, bumper=4), "lamp"
+    ours = {name: our_step(*case) for name, case in cases.items()}
     with brick_with_python35() as brick:
-        cases = {f"{task}, three sensors": (Wiring(), task) for task in TASKS}
-        cases["lamp, one sensor and a bumper"] = Wiring(sensors=2, bumper=4), "lamp"
-        if SMALLEST:
-            cases = dict([cases.popitem()])
-        for _, task in cases.values():
-            learn(brick, 1, task=task)  # so that the byte code is there
         peer(brick, 1)
         count_instructions(brick)
-        ours = {name: our_step(brick, *case) for name, case in cases.items()}
         theirs = each(brick, peer, 1, 2 if SMALLEST else 31)
         rates = {
             "hello world": HELLO_WORLD_MS / cost(brick, shell, "python3 -c 'print(1)'")[0],

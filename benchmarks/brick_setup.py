@@ -7,12 +7,13 @@ from lightseeker.lab.backends.ev3dev.address import Address
 from lightseeker.lab.backends.ev3dev.shell import Shell
 from lightseeker.lab.backends.ev3dev.virtual import VirtualConnection
 from lightseeker.lab.learners import find_learner
+from lightseeker.lab.rooms import load_room
 from lightseeker.lab.runs.plan import new_plan
 from lightseeker.lab.runs.record import Stretch
 from lightseeker.lab.settings import Settings
 from lightseeker.robot.controls import Controls
 from lightseeker.robot.watcher import Watcher
-from lightseeker.sim.named_rooms import DEFAULT_ROOM, named_room
+from lightseeker.sim.named_rooms import DEFAULT_ROOM
 from lightseeker.sim.virtual_ev3dev.brick import VirtualBrick
 from lightseeker.tasks import task_class
 
@@ -31,8 +32,8 @@ class Log(Watcher):
 
 
 @contextmanager
-def brick_with_python35():
-    with VirtualBrick(named_room(DEFAULT_ROOM, 0)) as brick:
+def brick_with_python35(task="lamp"):
+    with VirtualBrick(load_room(DEFAULT_ROOM, 0, scene=task_class(task).ROOM)) as brick:
         if not brick.python35:
             raise SystemExit("The brick benchmarks need micromamba, to get Python 3.5.3.")
         yield brick

@@ -16,6 +16,7 @@ from .output import Output
 if TYPE_CHECKING:
     from ..lab.hardware.calibrate import Findings
     from ..lab.runs.plan import Request
+    from ..lab.runs.record import Stretch
     from ..robot.config.wiring import Wiring
 
 BAR_LENGTH = 30
@@ -36,7 +37,7 @@ def run(args: Namespace) -> Output:
     from ..lab.hardware.saved_robots import save_calibration, save_direction
     from ..robot.config.drive import TURN_RATIO
 
-    request = options.robot_request(args, (*options.ROBOT_SETTINGS, "task"))
+    request = options.robot_request(args)
     if args.forget:
         return _forget(request)
     if args.ask:
@@ -62,7 +63,7 @@ def run(args: Namespace) -> Output:
         lines = [listed(found.problems), "Nothing was saved."]
         if found.fitting_wiring:
             lines.append("To leave the robot as it is built and have that remembered, run:")
-            lines.append(_command_for(args, found.fitting_wiring))
+            lines.append(_command_for(stretch, found.fitting_wiring))
         return Output(data, "\n\n".join(filter(None, [*parts, "\n".join(lines)])), 1)
     ratio = data["turn_ratio"] = round(found.turn_ratio, 3)
     path = data["file"] = save_calibration(stretch, calibration, ratio)
@@ -139,11 +140,8 @@ def _forget(request: "Request") -> Output:
     return Output({"forgotten": there, "file": path}, text)
 
 
-def _command_for(args: Namespace, wiring: "Wiring") -> str:
-    words = []
-    for name in ("robot", "task", "seed", "settings"):
-        if getattr(args, name) is not None:
-            words += [f"--{name}", getattr(args, name)]
-    for name, values in wiring.model_dump(exclude={"bumper"}).items():
-        words += ["--set", f"wiring.{name}={','.join(map(str, values))}"]
-    return command_line("calibrate", *words)
+def _command_for(stretch: "Stretch", wiring: "Wiring") -> str:
+    from ..lab.session.next_step import same_robot
+
+    given = stretch.given | {"wiring": wiring.model_dump(exclude_none=True)}
+    return command_line("calibrate", *same_robot(stretch.model_copy(update={"given": given})))

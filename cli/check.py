@@ -28,8 +28,7 @@ def run(args: Namespace) -> Output:
 
     controls = Controls()
     with stopped_by_signals(controls):
-        request = options.robot_request(args, (*options.ROBOT_SETTINGS, "task"))
-        found = check_robot(request, controls)
+        found = check_robot(options.robot_request(args), controls)
     stretch, calibrated = found.stretch, found.stretch.settings.calibration is not None
     wiring, rows = stretch.settings.wiring, robot_rows(stretch)
     if found.devices:

@@ -86,6 +86,12 @@ def test_the_robot_stays_near_its_place_however_it_is_cabled(cli, room, monkeypa
     assert 0.2 < max(math.dist(place, places[0]) for place in places) < 0.6
 
 
+def test_the_offered_command_is_for_the_same_robot(cli):
+    faulty = cli("calibrate", "--one-sensor", "--set", "room.wiring={sensors=2,motor_signs=[1,-1]}")
+    offered = shlex.split(faulty.out.splitlines()[-1])
+    assert (faulty.status, cli(*offered[offered.index("calibrate") :]).status) == (1, 0)
+
+
 def test_the_offered_command_passes_and_its_wiring_is_remembered(cli, room):
     robot = room(cabled((2, 3, 1), signs=(1, -1)))
     offered = shlex.split(cli("calibrate", "--robot", robot).out.splitlines()[-1])
