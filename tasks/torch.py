@@ -20,20 +20,20 @@ if TYPE_CHECKING:
     from .task import Moves, Restartable, Setup
 
 # A sensor's share of the brightest light is raised to this power, so a window beside it is ignored.
-SHARPNESS = 4
+SHARPNESS = 3
 # By the number of sensors: light below this share of the brightest counts as dark.
 LIT_SHARES = {1: 0.55, 2: 0.38, 3: 0.28}
 # Light that stays the same for so many steps is the room's. That level fades by this much a step.
-STEADY_STEPS, ROOM_FADE = 17, 0.15
-# Two lights that differ by less are the same, since a hand wobbles.
-SAME = 4.0
+STEADY_STEPS, ROOM_FADE = 18, 0.18
+# A hand wobbles, so lights within the first of these are the same. The second is a true change.
+SAME, CHANGE = 3.0, 5.0
 
 # The brightest light so far fades, and the dimmest of an approach rises, by this much a step.
 TOP_FADE, LOW_RISE = 0.04, 0.15
 # Near the hand it creeps at this share of its speed, for this far beyond any clear new record.
-CREEP, CREEP_METRES, RECORD = 0.4, 0.08, 1.2
-# It waits until a sensor's light has changed by this much.
-CHANGE = 5.0
+CREEP, CREEP_METRES, RECORD = 0.4, 0.16, 1.4
+# It waits only at a light this far above the darkest. A weaker one may well be a window.
+SURELY_A_TORCH = 26.0
 LOST_SECONDS = 20.0
 NO_TORCH = (
     "The robot sees no torch, and waits for one. Hold it about 50 cm away and 10 cm above the "
@@ -71,8 +71,8 @@ class TorchEye(Eye):
 
 
 class Torch(Lamp):
-    WHEEL_SPEED = 550.0
-    LEARNING = {"span": 2, "delay": 1, "hold": 3, "curiosity": 0.6, "alpha": 0.8}
+    WHEEL_SPEED = 650.0
+    LEARNING = {"span": 2, "delay": 1, "hold": 2, "curiosity": 0.5, "alpha": 0.65}
     ROOM = {"hand": True}
     MEASURE = "catches"
 
@@ -80,11 +80,11 @@ class Torch(Lamp):
     GOAL = ("arrived", "caught up")
     INPUT_HELP = dict(Lamp.INPUT_HELP, dark="above 0 if it sees no more than the room's own light")
     DOING = {
-        "script": "Creeping up to the torch",
+        "creep": "Creeping up to the torch",
         "wait": "Waiting for the torch to move",
         "turn away": "Turning round, to unwind its cable",
     }
-    EVENTS = {"arrived": "caught up with the torch", "lost": "saw no torch"}
+    EVENTS = {"arrived": "caught up with the torch", "lost": "saw no torch", "stuck": "bumped"}
 
     new_eye = TorchEye
 
@@ -102,8 +102,10 @@ class Torch(Lamp):
         straight = centred or step.wheels[0] == step.wheels[1]
         self._low = min(self._low + LOW_RISE, light) if straight else light
         self._top -= TOP_FADE
-        if step.bumped or light > max(self._top - SAME, self._low + SAME):
+        if light > max(self._top - SAME, self._low + CHANGE):
             return "arrived"
+        if step.bumped:
+            return "stuck"
         self._searched += step.seconds * (step.phase != "manual")
         if self._searched < LOST_SECONDS:
             return ""
@@ -111,9 +113,12 @@ class Torch(Lamp):
         return "lost"
 
     def way_out(self, event: str) -> "Moves[None]":
-        if event == "arrived":
-            yield from self._creep()
-        yield from self._wait() if event else Task.way_out(self, event)
+        if event != "arrived":
+            yield from self._wait() if event else Task.way_out(self, event)
+            return
+        yield from self._creep()
+        if self._brightest - self._darkest > SURELY_A_TORCH:
+            yield from self._wait()
 
     def _creep(self) -> "Moves[None]":
         """The light fades when the hand moves on, and also when the robot gets under it."""
@@ -122,7 +127,7 @@ class Torch(Lamp):
             if self._light > self._top + RECORD:
                 start, self._top = self.odometer.ahead, self._light
             best = max(best, self._light)
-            yield "script", (CREEP, CREEP)
+            yield "creep", (CREEP, CREEP)
 
     def _wait(self) -> "Moves[None]":
         """Until a quick and a slow running mean of some sensor differ."""
@@ -134,10 +139,13 @@ class Torch(Lamp):
     def begin(self, setup: "Setup") -> None:
         Task.begin(self, setup)
         self._smoothed = ()  # type: Reading
-        self._light = self._top = 0.0
+        self._light = self._top = self._brightest = 0.0
+        self._darkest = inf
 
     def follow(self, step: "Step") -> None:
         """The light of all sensors together, which a small turn hardly changes."""
         super().follow(step)
         self._smoothed = _toward(self._smoothed, step.next_reading, 0.6)
         self._light = EV3_SCALE * log(sum(exp(one / EV3_SCALE) for one in self._smoothed))
+        self._darkest = min(self._darkest, *self._smoothed)
+        self._brightest = max(self._brightest - TOP_FADE, *self._smoothed)
