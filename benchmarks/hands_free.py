@@ -103,7 +103,7 @@ def reversed_motors(*signs):
 # Wheels of 18 mm, 19 cm apart, with the settings that `calibrate` finds for them.
 TRACKED = {
     "keys": {"wheel_diameter": 0.018, "track": 0.19},
-    "drive": {"wheel_speed": 900, "turn_ratio": 0.095},
+    "drive": {"wheel_speed": 900, "turn_ratio": 0.095, "step_seconds": 0.18},
 }
 CASES = {
     "three sensors": {},
@@ -126,16 +126,18 @@ CASES = {
 
 
 def seconds_to_a_moved_lamp(seed, keys):
-    """After a minute of learning, the lamp is put 2 m from the robot, in a room that allows it."""
-    settings = settings_for(seed)
-    world, robot = simulated(seed, settings.wiring, keys=keys | {"width": 5, "depth": 5})
+    """After a minute, the lamp is put 2 m from the robot, or as far as the room allows."""
+    settings, dice = settings_for(seed), Random(seed)
+    world, robot = simulated(seed, settings.wiring, keys=keys)
 
     class Mover(Minute):
         def on_step(self, step):
             super().on_step(step)
             if step.number == settings.steps:
-                angle = math.atan2(-world.y, -world.x) + Random(seed).uniform(-1.5, 1.5)
-                world.move_lamp(world.x + 2 * math.cos(angle), world.y + 2 * math.sin(angle))
+                x, y = world.room.width / 2 - 0.3, world.room.depth / 2 - 0.3
+                places = [(dice.uniform(-x, x), dice.uniform(-y, y)) for _ in range(200)]
+                here = world.x, world.y
+                world.move_lamp(*min(places, key=lambda place: abs(math.dist(place, here) - 2)))
 
     watcher = Mover(world)
     drive(robot, watcher, settings.changed({"steps": 1000}))

@@ -48,7 +48,7 @@ class WayOut:
             turn = phase(-place) - heading  # to face the start, with the cable unwound
             side, steps = 1 if turn > 0 else -1, round(abs(place) / 2 / odometer.stride)
             return [(-side, side)] * round(abs(turn) / odometer.spin) + [(1, 1)] * steps
-        side, turn = self._random.choice((-1, 1)), self._random.uniform(1 / 4, 1 / 2) * REVOLUTION
+        side, turn = self._random.choice((-1, 1)), self._random.uniform(1 / 3, 1 / 2) * REVOLUTION
         if self._tethered:
             side = -1 if heading > 0 else 1
             turn = abs(heading) + MOST_WINDING / 2 if unwinding else turn

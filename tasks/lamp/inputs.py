@@ -88,7 +88,12 @@ class Eye:
 
     def remember_room(self, earlier: "Eye") -> None:
         """Start from the darkest and the brightest light of an earlier episode."""
-        self._background, self._peak = earlier._background, max(earlier._peak, FIRST_PEAK)
+        self._background = earlier._background
+        self._peak = earlier._peak and max(earlier._peak, FIRST_PEAK)
+
+    def forget_brightest(self) -> None:
+        """It led nowhere, so the next light will do, however weak."""
+        self._peak = 0.0
 
     def _above_background(self, reading: "Vector") -> "Vector":
         """Left, middle and right. Without a middle sensor, the mean of the others stands in."""

@@ -226,6 +226,16 @@ def test_stuck_in_dim_light_it_goes_half_of_its_way_back():
     assert (event, trial.way_out().count(BACK)) == ("stuck", pytest.approx(place / 2, abs=1))
 
 
+@pytest.mark.parametrize(("event", "followed"), [("stuck", True), ("arrived", False)])
+def test_after_a_light_that_led_nowhere_a_weaker_one_is_followed(event, followed):
+    task = Trial().task
+    task.look((10, 50, 10))
+    list(task.way_out(event))
+    task.restart()
+    task.restart()
+    assert (task.inputs((10, 15, 10))[1] > 0) == followed
+
+
 def test_driven_to_the_lamp_by_hand_it_arrives_once_and_leaves_when_let_go():
     trial = Trial()
     arrival_distance(bulb, trial)
