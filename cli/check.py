@@ -51,9 +51,11 @@ def run(args: Namespace) -> Output:
     if found.step_seconds is not None:
         rows.append(["step time", f"{found.step_seconds * 1000:.0f} ms"])
     rows.append(["calibration", "in use" if calibrated else "none (learning needs none)"])
-    verdict = (
-        listed(found.problems) if found.problems else "No problems found while standing still."
-    )
+    verdict = "No problems found while standing still."
+    if found.problems:
+        verdict = listed(found.problems)
+    elif not found.dark_readings:
+        verdict = "The robot is in order, but the lamp or the line is NOT tested."
     if found.readings is None:
         verdict += "\nThe light and the timing are not tested yet: check again after the fix."
     data = {"ok": not found.problems, "calibrated": calibrated, **brick_data(stretch)}

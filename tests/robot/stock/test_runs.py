@@ -91,6 +91,8 @@ def test_check_moves_nothing_and_lists_every_problem(brick, on_brick):
     brick.chassis.world.place(1.0, 0.0, 2.4)  # the left sensor points at the lamp
     result = on_brick("check", "--json")
     assert (result.status, result.data["problems"]) == (0, [])
+    assert result.data["dark_readings"] is None
+    assert "NOT tested" in on_brick("check").out
     assert result.data["volts"] == pytest.approx(7.9)
     assert brick.chassis.pose()[:2] == (1.0, 0.0)
     brick.unplug(1)

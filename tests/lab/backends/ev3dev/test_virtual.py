@@ -72,7 +72,7 @@ def test_the_world_is_the_seeds_own_and_stays_as_it_was_left():
     resumed = learned(earlier=first, steps=2, watcher=watcher)
     assert resumed.settings.robot == "virtual:ev3dev"
     assert poses[1] == pytest.approx(left_at)
-    assert (resumed.room.wiring.motors, resumed.wiring.motors) == (("C", "B"), ("B", "C"))
+    assert (resumed.room.wiring.motors, resumed.settings.wiring.motors) == (("C", "B"), ("B", "C"))
 
 
 def test_without_python_3_5_it_says_which_it_has(cli, monkeypatch):
