@@ -79,9 +79,10 @@ class Task:
         """The learner drives until the judge names an event, or a cable needs unwinding."""
         while not self.moves.is_wound_up():
             step = yield CHOOSE
-            step.event = self.judge(step)
-            if step.event:
-                return step.event
+            event = self.judge(step)
+            if event:
+                step.event = event
+                return event
         return ""
 
     def judge(self, step: "Step") -> str:

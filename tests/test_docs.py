@@ -49,9 +49,7 @@ def test_every_command_in_the_docs_parses():
 
 
 # The other pages' examples need a virtual ev3dev brick or a cluster.
-@pytest.mark.parametrize(
-    "page", ["learning", "simulator", "serial", "python", "lessons/README"]
-)
+@pytest.mark.parametrize("page", ["learning", "simulator", "serial", "python", "lessons/README"])
 def test_python_examples_run(page):
     Path("classroom.toml").write_text("facing = 40")
     script = "\n".join(blocks(f"docs/{page}.md", "python"))

@@ -30,7 +30,7 @@ class Laps(Measure):
             [self._lap(learner, cohort, place, trial) for trial in range(self.trials)]
             for place, learner in enumerate(learners)
         ]
-        done, seconds = np.moveaxis(laps, -1, 0)
+        done, seconds = np.moveaxis(np.array(laps), -1, 0)
         return {"laps": done.sum(axis=1).astype(int), "mean_seconds": seconds.mean(axis=1)}
 
     def competent(self, figures: Figures) -> Mask:
