@@ -19,21 +19,20 @@ if TYPE_CHECKING:
     from .step import Reading, Step
     from .task import Moves, Restartable, Setup
 
+# A hand wobbles, so lights within the first of these are the same. The second is a true change.
+SAME, CHANGE = 3.0, 5.5
 # A sensor's share of the brightest light is raised to this power, so a window beside it is ignored.
 SHARPNESS = 3
-# By the number of sensors: light below this share of the brightest counts as dark.
-LIT_SHARES = {1: 0.55, 2: 0.38, 3: 0.28}
-# Light that stays the same for so many steps is the room's. That level fades by this much a step.
-STEADY_STEPS, ROOM_FADE = 18, 0.18
-# A hand wobbles, so lights within the first of these are the same. The second is a true change.
-SAME, CHANGE = 3.0, 5.0
+# For one sensor, and for several: light below this share of the brightest is dark. Light that stays
+# the same for these steps is the room's, and that level then fades by this much a step.
+ONE_SENSOR, SEVERAL_SENSORS = (0.52, 11, 0.08), (0.29, 18, 0.2)
 
 # The brightest light so far fades, and the dimmest of an approach rises, by this much a step.
-TOP_FADE, LOW_RISE = 0.04, 0.15
-# Near the hand it creeps at this share of its speed, for this far beyond any clear new record.
-CREEP, CREEP_METRES, RECORD = 0.4, 0.16, 1.4
-# It waits only at a light this far above the darkest. A weaker one may well be a window.
-SURELY_A_TORCH = 26.0
+TOP_FADE, LOW_RISE = 0.035, 0.15
+# Near the hand it creeps at this share of its speed, for these metres beyond any new record.
+CREEP, CREEP_METRES = 0.38, 0.12
+# By the number of sensors: a light so far above the darkest is the torch, and no window.
+SURELY_A_TORCH = {1: 28.0, 2: 24.0, 3: 21.0}
 LOST_SECONDS = 20.0
 NO_TORCH = (
     "The robot sees no torch, and waits for one. Hold it about 50 cm away and 10 cm above the "
@@ -58,12 +57,13 @@ class TorchEye(Eye):
 
     def _attend(self, reading: "Vector", dark: "Any") -> "tuple[Any, Any]":
         pick, brightest = self._pick, reduce(self._larger, reading)
-        faint = reduce(self._larger, self._last) + NOISE < LIT_SHARES[len(reading)] * self._peak
+        lit_share, patience, fade = ONE_SENSOR if len(reading) == 1 else SEVERAL_SENSORS
+        faint = reduce(self._larger, self._last) + NOISE < lit_share * self._peak
         dark = faint | (brightest < self._room)
         changed = dark | (abs(brightest - self._level) > SAME)
         self._level = pick(changed, brightest, self._level)
         self._steady = pick(changed, 0, self._steady + 1)
-        self._room = pick(self._steady > STEADY_STEPS, brightest + SAME, self._room - ROOM_FADE)
+        self._room = pick(self._steady > patience, brightest + SAME, self._room - fade)
         return True, dark
 
     def wait_anew(self) -> None:
@@ -71,8 +71,8 @@ class TorchEye(Eye):
 
 
 class Torch(Lamp):
-    WHEEL_SPEED = 650.0
-    LEARNING = {"span": 2, "delay": 1, "hold": 2, "curiosity": 0.5, "alpha": 0.65}
+    WHEEL_SPEED = 630.0
+    LEARNING = {"span": 2, "delay": 1, "hold": 2, "curiosity": 0.4, "alpha": 0.65}
     ROOM = {"hand": True}
     MEASURE = "catches"
 
@@ -102,8 +102,10 @@ class Torch(Lamp):
         straight = centred or step.wheels[0] == step.wheels[1]
         self._low = min(self._low + LOW_RISE, light) if straight else light
         self._top -= TOP_FADE
-        if light > max(self._top - SAME, self._low + CHANGE):
-            return "arrived"
+        if light > self._low + CHANGE:
+            self._searched = 0.0
+            if light > self._top - SAME:
+                return "arrived"
         if step.bumped:
             return "stuck"
         self._searched += step.seconds * (step.phase != "manual")
@@ -117,14 +119,14 @@ class Torch(Lamp):
             yield from self._wait() if event else Task.way_out(self, event)
             return
         yield from self._creep()
-        if self._brightest - self._darkest > SURELY_A_TORCH:
+        if self._top - self._darkest > SURELY_A_TORCH[len(self._smoothed)]:
             yield from self._wait()
 
     def _creep(self) -> "Moves[None]":
         """The light fades when the hand moves on, and also when the robot gets under it."""
         best, start = self._light, self.odometer.ahead
         while self.odometer.ahead < start + CREEP_METRES and self._light > best - SAME:
-            if self._light > self._top + RECORD:
+            if self._light > self._top + SAME / 2:
                 start, self._top = self.odometer.ahead, self._light
             best = max(best, self._light)
             yield "creep", (CREEP, CREEP)
@@ -139,13 +141,11 @@ class Torch(Lamp):
     def begin(self, setup: "Setup") -> None:
         Task.begin(self, setup)
         self._smoothed = ()  # type: Reading
-        self._light = self._top = self._brightest = 0.0
-        self._darkest = inf
+        self._light, self._top, self._darkest = 0.0, -inf, inf
 
     def follow(self, step: "Step") -> None:
         """The light of all sensors together, which a small turn hardly changes."""
         super().follow(step)
         self._smoothed = _toward(self._smoothed, step.next_reading, 0.6)
         self._light = EV3_SCALE * log(sum(exp(one / EV3_SCALE) for one in self._smoothed))
-        self._darkest = min(self._darkest, *self._smoothed)
-        self._brightest = max(self._brightest - TOP_FADE, *self._smoothed)
+        self._darkest = min(self._darkest, self._light)
