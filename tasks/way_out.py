@@ -11,8 +11,7 @@ if TYPE_CHECKING:
 
     from .odometry import Odometer
 
-# A cable is unwound from this net turn on. It is then wound half as far the other way, since a
-# learner that searches in one direction needs room for a whole turn.
+# A cable is unwound from this net turn on, which leaves a learner room to look all round.
 MOST_WINDING = 1.25 * REVOLUTION
 
 
@@ -51,5 +50,5 @@ class WayOut:
         side, turn = self._random.choice((-1, 1)), self._random.uniform(1 / 3, 1 / 2) * REVOLUTION
         if self._tethered:
             side = -1 if heading > 0 else 1
-            turn = abs(heading) + MOST_WINDING / 2 if unwinding else turn
+            turn = abs(heading) if unwinding else turn
         return [(-side, side)] * max(1, round(turn / self._odometer.spin))

@@ -57,7 +57,11 @@ class Lamp(Task):
     def trip(self) -> "Moves[str]":
         if self._judge.at_lamp:  # a person has driven it there
             return "arrived"
-        return (yield from super().trip())
+        event = yield from super().trip()
+        while not event:  # the trip goes on after unwinding a cable, and keeps its trail
+            yield from self.way_out(event)
+            event = yield from super().trip()
+        return event
 
     def judge(self, step: "Step") -> str:
         return self._judge.verdict(step)  # type: ignore[no-any-return]

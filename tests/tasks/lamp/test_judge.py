@@ -249,7 +249,18 @@ def test_a_cable_is_unwound_before_two_turns():
         trial.step(20, SPIN)
     assert math.tau < trial.task.odometer.heading < 1.5 * math.tau
     assert set(trial.way_out()) == {SPIN[::-1]}
-    assert -math.tau < trial.task.odometer.heading < 0
+    assert abs(trial.task.odometer.heading) < 0.5
+
+
+def test_a_trip_keeps_its_trail_while_a_cable_is_unwound():
+    trial = Trial(tethered=True)
+    trial.drive(map(bulb, approach(1.1, 0.45)))
+    for light in cycle([bulb(0.45), 10, 5, 10]):
+        trial.step(light, SPIN)
+        if trial.move is not CHOOSE:
+            break
+    trial.way_out()
+    assert trial.task._judge.trail.rise > 0.5
 
 
 def roam(trial, straight, spinning, seconds=20):
