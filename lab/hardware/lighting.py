@@ -79,8 +79,8 @@ def _of_lamp(lit: list[float], dark: list[float], noise: float) -> str:
     if gains.max() < max(LEAST_GAIN, 1.2 * noise) or max(lit) < LEAST_CONTRAST:
         return (
             "The robot does not see the lamp: switching it off changes too little. See that it "
-            f"was on, and that the sensors point level, not at the floor. {AIM} If all is so, darken "
-            "the room or use a brighter lamp."
+            f"was on, and that the sensors point level, not at the floor. {AIM} If all is so, "
+            "darken the room or use a brighter lamp."
         )
     if gains[0] < gains.max() - LEAST_CONTRAST:
         return (
