@@ -20,13 +20,13 @@ ROOM_MEMORY = 250
 # The background rises that slowly, but falls by this share a step: it finds the darkest view.
 BACKGROUND_FALL = 0.08
 # The memory of the brightest light starts at this many counts, and loses this share a step.
-FIRST_PEAK, PEAK_FADE = 22.0, 0.018
+FIRST_PEAK, PEAK_FADE = 25.0, 0.02
 # Light below this share of the brightest counts as dark. One sensor has no other way to aim.
 LIT_SHARE, LIT_SHARE_ONE_SENSOR = 0.38, 0.8
 # Two sensors may have a blind gap between them, so each keeps this share of its last light.
 AFTERGLOW = 0.7
 # The newest reading's share in a smoothed one. Smoothing calms one sensor under a rippling lamp.
-SMOOTHING = 0.56
+SMOOTHING = 0.7
 # A smaller difference between readings means nothing.
 NOISE = 0.5
 SIDE_IS_NOT_AHEAD, DARK_IS_NOT_AHEAD, DARK_INPUT = 0.7, 0.2, 0.1

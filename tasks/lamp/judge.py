@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from ..task import Setup
 
 # After a rise r, a lamp is taken to be LAMP_METRES / r ** RISE_POWER away.
-LAMP_METRES, RISE_POWER = 0.116, 1.5
+LAMP_METRES, RISE_POWER = 0.121, 1.5
 NEAR_METRES = 0.06
 # A rise is this many times surer in the light of an earlier arrival, and less sure with one sensor.
 SURER = 1.25

@@ -7,7 +7,7 @@ logarithm of the sensors' summed light, which a small turn hardly changes.
 
 from math import exp, inf, log
 
-from .inputs import NOISE, SMOOTHING
+from .inputs import NOISE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 EV3_SCALE = 11.3
 # Another sensor is taken to read the square root of the light, from this far below the darkest.
 ROOT_OFFSET = 4.0
+# The newest reading's share in the smoothed light. The newest move has the rest in the turning.
+SMOOTHING = 0.56
 # The robot drives straight while its smoothed turning is under this share of a spin's.
 STRAIGHT = 0.3
 # Turning toward a light brightens it too, so only a rise that driving can explain is believed:
