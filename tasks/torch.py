@@ -25,12 +25,12 @@ SAME, CHANGE = 3.0, 5.5
 SHARPNESS = 3
 # For one sensor, and for several: light below this share of the brightest is dark. Light that stays
 # the same for these steps is the room's, and that level then fades by this much a step.
-ONE_SENSOR, SEVERAL_SENSORS = (0.52, 11, 0.08), (0.29, 18, 0.2)
+ONE_SENSOR, SEVERAL_SENSORS = (0.5, 12, 0.075), (0.29, 18, 0.2)
 
 # The brightest light so far fades, and the dimmest of an approach rises, by this much a step.
 TOP_FADE, LOW_RISE = 0.035, 0.15
 # Near the hand it creeps at this share of its speed, for these metres beyond any new record.
-CREEP, CREEP_METRES = 0.38, 0.12
+CREEP, CREEP_METRES = 0.38, 0.14
 # By the number of sensors: a light so far above the darkest is the torch, and no window.
 SURELY_A_TORCH = {1: 28.0, 2: 24.0, 3: 21.0}
 LOST_SECONDS = 20.0
@@ -51,7 +51,8 @@ class TorchEye(Eye):
     _steady = 0  # type: Any
 
     def _above_background(self, reading: "Vector") -> "Vector":
-        lights = super()._above_background(reading)
+        # Shown as three, one sensor is not smoothed: a torch has no ripple, and moves fast.
+        lights = super()._above_background([*reading] * 3 if len(reading) == 1 else reading)
         most = reduce(self._larger, lights) + 1e-9
         return [most * (light / most) ** SHARPNESS for light in lights]
 
