@@ -18,7 +18,7 @@ class Odometer:
 
     def __init__(self, wheel_speed: float, step_seconds: float, turn_ratio: float) -> None:
         self._turn_rate = radians(wheel_speed * turn_ratio)
-        self._half_track = TRACK / turn_ratio**WIDER / 2
+        self._half_track = TRACK / turn_ratio**WIDER / 2  # type: float
         # How far one step at full speed spins the robot in radians, and drives it in metres.
         self.spin = self._turn_rate * step_seconds
         self.stride = self.spin * self._half_track

@@ -40,7 +40,7 @@ class WayOut:
         steps = self._back_off_steps
         return [(-1, -1)] * (steps if far else min(steps, round(metres / self._odometer.stride)))
 
-    def turning(self, unwinding: bool) -> "list[Sequence[float]]":
+    def turning(self, unwinding: bool) -> "Sequence[Sequence[float]]":
         odometer = self._odometer
         heading, place = odometer.heading, odometer.place
         if self._tethered and abs(place) > self.leash:

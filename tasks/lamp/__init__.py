@@ -11,7 +11,7 @@ from .judge import Judge
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
-    from typing import Any
+    from typing import Any, ClassVar
 
     from ..step import Reading, Step
     from ..task import Moves, Setup
@@ -37,7 +37,7 @@ class Lamp(Task):
 
     AIM = "drive to the lamp"
     GOAL = ("arrived", "at the lamp")
-    INPUT_NAMES = ("side", "ahead", "dark")
+    INPUT_NAMES = ("side", "ahead", "dark")  # type: ClassVar[tuple[str, ...]]
     INPUT_HELP = {
         "side": "above 0 if the light is on the left, below 0 if it is on the right",
         "rising": "above 0 if the light has grown since the last step",
@@ -127,4 +127,4 @@ class Lamp(Task):
         """A reading that the robot did not take is shown to a copy of the eye."""
         if isinstance(reading, Seen):
             return reading.view  # type: ignore[no-any-return]
-        return copy(self._eye or self.new_eye()).look(reading)  # type: ignore[no-any-return]
+        return copy(self._eye or self.new_eye()).look(reading)

@@ -6,6 +6,7 @@ if TYPE_CHECKING:
 
 # With fewer counts between the darkest and the brightest view, there is nothing to steer by.
 LEAST_CONTRAST = 7
+# A motor seems reversed if straight moves change the light this many times more than spins do.
 CLEARLY_MORE = 1.5
 
 BLIND = (
@@ -19,8 +20,8 @@ SPINNING = (
 CHASING = (
     "The robot sees light from {:.0f} to {:.0f}, but none that grows like a lamp's as it drives. "
     "Is the lamp off, too high, or outshone by a window? Stand it on the floor, at most 15 cm "
-    "above the sensors, and draw the curtains. If the robot backs away when it should drive "
-    "forward, its motors are mounted backwards: `lightseeker calibrate` tests that."
+    "above the sensors, and draw the curtains. If the robot spins or backs away when it should "
+    "drive forward, a motor is mounted backwards: `lightseeker calibrate` tests that."
 )
 
 
@@ -31,8 +32,8 @@ class Adviser:
         self._steps, self._changes = [0, 0], [0.0, 0.0]
 
     def add(self, step: "Step") -> None:
-        light = step.raw[0]
-        self._darkest, self._brightest = min(self._darkest, light), max(self._brightest, light)
+        self._darkest = min(self._darkest, *step.raw)
+        self._brightest = max(self._brightest, *step.raw)
         left, right = step.wheels
         if abs(left) == abs(right):
             self._steps[left != right] += 1

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from ..task import Setup
 
 # After a rise r, a lamp is taken to be LAMP_METRES / r ** RISE_POWER away.
-LAMP_METRES, RISE_POWER = 0.121, 1.5
+LAMP_METRES, RISE_POWER = 0.119, 1.5
 NEAR_METRES = 0.06
 # A rise is this many times surer in the light of an earlier arrival, and less sure with one sensor.
 SURER = 1.25
@@ -54,7 +54,7 @@ class Judge:
         if self._lamp_light == -inf:
             self.adviser.add(step)
         if self.at_lamp:
-            self.at_lamp = trail.light > self._lamp_light - SAME_LAMP
+            self.at_lamp = trail.light > trail.record - SAME_LAMP
             return ""
         blocked = (step.bumped and sum(step.wheels) > 0) or self._has_stalled(step)
         ahead = step.raw[1] if len(step.raw) == 3 else max(step.raw)

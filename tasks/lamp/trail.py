@@ -29,6 +29,8 @@ MEMORY_METRES = 1.0
 # Two lights that differ by less are taken to be the same.
 SAME_LIGHT = 0.25
 SAME_LAMP = 2 * SAME_LIGHT
+# Light that drops by this much at once was not passed: the lamp was moved, hidden or switched off.
+GONE = 1.5
 # A fall of 1 says as much as this many metres without a rise.
 FALL_METRES = 1.5
 # Noise of 1, as from a lamp's ripple, explains a fall of this much and these metres without a rise.
@@ -55,13 +57,13 @@ class Trail:
     def add(self, step: "Step") -> None:
         (left, right), raw, way = step.wheels, step.raw, self._speed * step.seconds / 2
         forward, now = (left + right) * way, self._light_of(raw)
-        if forward < 0 or self.record == -inf:
+        self._turning += (1 - SMOOTHING) * ((right - left) / 2 - self._turning)
+        straight = forward > 0 and -STRAIGHT < self._turning < STRAIGHT
+        if forward < 0 or self.record == -inf or (straight and now < self.light - GONE):
             self.restart()
             self.light = self.record = self._last = self._before_last = now
             forward = 0.0
         light = self.light = self.light + SMOOTHING * (now - self.light)
-        self._turning += (1 - SMOOTHING) * ((right - left) / 2 - self._turning)
-        straight = forward > 0 and -STRAIGHT < self._turning < STRAIGHT
         # With the light between the outer sensors, turning leaves their sum as it is.
         aimed = straight or (forward > 0 and len(raw) == 3 and raw[0] <= raw[1] >= raw[2])
         if straight:

@@ -137,6 +137,10 @@ def test_a_lamp_that_is_switched_on_and_off_is_not_reached():
     assert Trial().drive([10] * 12 + [60] * 12 + [10] * 5) == ("", None)
 
 
+def test_a_lamp_that_is_taken_away_during_the_approach_is_not_reached():
+    assert Trial().drive([*map(bulb, approach(1.1, 0.5)), *[10] * 12]) == ("", None)
+
+
 def test_a_short_bump_of_light_is_not_a_lamp():
     assert Trial().drive([20, 20, 23, 26, 29, 32, 29, 22, 15, 10, 10]) == ("", None)
 
