@@ -94,7 +94,7 @@ def test_a_motor_left_inverted_by_another_program_is_put_right_before_it_moves(b
 def test_reads_the_sensors_that_the_wiring_names(kind, sensors):
     wiring = Wiring(sensors=sensors)
     brick = VirtualBrick(wiring=wiring)
-    brick.chassis.lights = lambda: {port: 10.0 * port for port in sensors}
+    brick.chassis.lights = lambda mode: {port: 10.0 * port for port in sensors}
     with route_to(brick, kind) as route, open_link(route, brick) as link:
         robot = StockRobot(link, wiring)
         assert robot.drive_and_read(400, 400, 0.3, 0.1) == tuple(10 * port for port in sensors)
