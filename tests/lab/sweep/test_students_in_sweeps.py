@@ -132,7 +132,7 @@ def test_a_class_is_ranked_and_broken_files_are_listed(cli):
     page = Path(done.data["run"], "report.html").read_text(encoding="utf-8")
     assert "ZeroDivisionError" in page
     with pytest.raises(LightseekerError, match="SyntaxError"):
-        run_sweep(Sweep(learners=["default", "groups/syntax.py"]))
+        run_sweep(Sweep(learners=["default", "groups/syntax.py"], seeds=1, steps=0))
 
 
 def test_a_file_that_crashes_its_process_stops_no_other():
