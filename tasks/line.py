@@ -2,6 +2,7 @@
 
 from math import radians
 
+from .lamp import Seen
 from .task import Task
 
 TYPE_CHECKING = False
@@ -52,7 +53,7 @@ class Line(Task):
     _black = _white = ()  # type: Reading
     # The latest reading, and what it says of the line.
     _latest = ()  # type: Reading
-    _offset, _side, _on_line, _unseen = 0.0, 0.0, False, 0
+    _side, _on_line, _unseen = 0.0, False, 0
     # The moves since just before it last saw the line.
     _astray = ()  # type: tuple[Wheels, ...]
 
@@ -104,15 +105,16 @@ class Line(Task):
 
     def offset(self, reading: "Reading") -> float:
         """From -1 to 1, and 0 on the line. Out of sight, the line is where it was last seen."""
-        return self._offset if reading == self._latest else self._locate(reading)[0]
+        return reading.view if isinstance(reading, Seen) else self._locate(reading)[0]
 
     def look(self, reading: "Reading") -> "Reading":
         if reading != self._latest:
             self._black = tuple(map(min, reading, self._black or reading))
             self._white = tuple(map(max, reading, self._white or reading))
-            self._latest, (self._offset, self._on_line) = reading, self._locate(reading)
-            self._side = self._offset or self._side
-        return reading
+            seen = self._latest = Seen(reading)
+            seen.view, self._on_line = self._locate(reading)
+            self._side = seen.view or self._side
+        return self._latest
 
     def follow(self, step: "Step") -> None:
         super().follow(step)

@@ -11,6 +11,7 @@ from ...agent.errors import BadInputError
 from ...agent.spec import STANDARD_ACTIONS, RobotSpec
 from ...robot.controls import Controls
 from ...robot.driver import Driver
+from ...robot.interface import RobotError
 from ...robot.loop import ControlLoop
 from ...robot.watcher import Watcher
 from ...tasks import Task
@@ -74,7 +75,7 @@ class ConnectedRobot(Driver):
 
     def _require_open(self) -> None:
         if self._closed:
-            raise BadInputError("This robot has been closed. Connect again.")
+            raise RobotError("This robot has been closed. Connect again.")
 
     def __enter__(self) -> Self:
         return self

@@ -23,6 +23,15 @@ T_VALUES = {
 }
 
 
+def range_of_mean(values: list[float]) -> tuple[float, float] | tuple[None, None]:
+    """With 95% confidence."""
+    if len(values) < 2:
+        return None, None
+    t = T_VALUES[max(freedom for freedom in T_VALUES if freedom < len(values))]
+    margin = t * stdev(values) / math.sqrt(len(values))
+    return fmean(values) - margin, fmean(values) + margin
+
+
 class Turn(NamedTuple):
     arrived: bool
     steps: int
@@ -83,13 +92,9 @@ class Turns(Notices):
         self._controls.stopping |= number == 2 * self._count
 
     def _figures(self, turns: list[Turn]) -> dict[str, Any]:
-        """`low` and `high` bound the mean seconds, or else the mean score, with 95% confidence."""
+        """`low` and `high` bound the mean seconds, or else the mean score."""
         arrived, steps, seconds, scores = map(list, zip(*turns, strict=True))
-        values, low, high = seconds if self.goal else scores, None, None
-        if len(turns) > 1:
-            t = T_VALUES[max(freedom for freedom in T_VALUES if freedom < len(turns))]
-            margin = t * stdev(values) / math.sqrt(len(turns))
-            low, high = fmean(values) - margin, fmean(values) + margin
+        low, high = range_of_mean(seconds if self.goal else scores)
         if not self.goal:
             return {"mean_score": fmean(scores), "low": low, "high": high, "scores": scores}
         means = {

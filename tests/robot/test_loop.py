@@ -194,13 +194,13 @@ def test_forgetting_twice_in_a_row_keeps_what_undo_brings_back():
 
 
 def test_a_weight_that_is_set_by_hand_steers_frozen_weights_and_is_logged():
-    at = {2: lambda bench: bench.controls.send("set weight", (4, 3, 9.0))}
+    at = {2: lambda bench: bench.controls.send("set weight", (4, 4, 9.0))}
     bench = Bench(task=Short, mode="seek", steps=7, at=at)
-    bench.learner.weights[1][3] = 1.0
+    bench.learner.weights[1][4] = 1.0  # the bias
     steps = bench.run()
     assert [step.action for step in steps] == [1, 1, 4, None, None, 4, 4]
     assert [step.event for step in steps[2:4]] == ["done", "weight set"]
-    assert bench.seen.saves[-1]["weights"][4][3] == 9
+    assert bench.seen.saves[-1]["weights"][4][4] == 9
 
 
 def test_manual_driving_is_learned_from_and_lapses_into_a_pause():

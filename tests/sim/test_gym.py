@@ -115,4 +115,4 @@ def test_bad_input():
 def test_without_gymnasium_the_extra_is_named():
     script = "import sys; sys.modules['gymnasium'] = None; import lightseeker.sim.gym"
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert 'pip install ".[gym]"' in result.stderr
+    assert "the extra `gym`" in result.stderr

@@ -16,7 +16,7 @@ from nbformat import read
 
 import lightseeker
 from lightseeker.agent import DefaultLearner, make_learner
-from lightseeker.lab.api.trips import Trip, Trips
+from lightseeker.lab.api.trips import range_of_mean
 from lightseeker.lab.rooms import load_room
 from lightseeker.robot.config.wiring import Wiring
 from lightseeker.robot.interface import Robot
@@ -93,8 +93,7 @@ def test_a_robot_of_ones_own_learns_and_is_scored(sensors):
 
 
 def test_the_confidence_range_is_students():
-    trips = Trips.of([Trip(True, 10, seconds) for seconds in (4, 5, 6, 9)])
-    assert (trips.low, trips.high) == pytest.approx((2.56, 9.44), abs=0.01)
+    assert range_of_mean([4, 5, 6, 9]) == pytest.approx((2.56, 9.44), abs=0.01)
 
 
 def test_a_slow_robot_is_given_more_time():
