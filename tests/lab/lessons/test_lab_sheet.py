@@ -55,6 +55,7 @@ def exercise(cli):
             words = [word for word in shlex.split(command) if word != "--watch"]
             if words[0] == "sweep":
                 words += [*FEWER, "--trials", 5 if lab == 1 else 1]
+                words += ["--seeds", 7] if lab == 2 else []  # a lap takes long to simulate
             elif words[0] == "learn":
                 shutil.rmtree(words[-1], ignore_errors=True)  # an exercise may be done twice
                 words += ["--steps", steps]
