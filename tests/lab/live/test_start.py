@@ -6,6 +6,7 @@ import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
@@ -40,7 +41,7 @@ def start(page, monkeypatch):
     # Reports are slow, and the page writes a missing one when it is asked for.
     monkeypatch.setattr(driving, "write_run_report", lambda run: None)
 
-    def ctrl_c(*_):
+    def ctrl_c(timeout):
         raise KeyboardInterrupt
 
     def open_page(*words):
@@ -53,8 +54,8 @@ def start(page, monkeypatch):
         commands = []
         yield open_page
         for one in lessons:
-            one._obey = one._check = ctrl_c
-            one._page.requests.put(None)
+            # Signals reach only the main thread, so Ctrl-C comes in place of the next request.
+            one._page.requests = SimpleNamespace(get=ctrl_c, empty=lambda: False)
             one._page.controls.send("stop")
             getattr(one._server.screen, "_controls", one._page.controls).send("stop")
         assert [command.result(30) for command in commands] == [0]
