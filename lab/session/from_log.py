@@ -1,6 +1,7 @@
 """Trains a learner on the steps that another run recorded. No robot is needed."""
 
 import shutil
+from copy import copy
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
@@ -21,9 +22,11 @@ from ..runs.run import Run
 from ..runs.step_log import follows_on
 from .carrying_out import failed
 from .recorder import write_record
-from .scorer import scorers_for
+from .scorer import begin_with_no_robot, scorers_for
 
 USABLE_SETTINGS = {"learner", "task", "learning", "seed", "steps"}
+# After "lost" the trip goes on, unless the task makes moves of its own, which the log shows.
+ENDS_OF_TRIPS = ("arrived", "stuck", "done")
 
 
 def learn_from_log(source: Run, request: Request, out: Path | None) -> Run:
@@ -37,12 +40,12 @@ def learn_from_log(source: Run, request: Request, out: Path | None) -> Run:
             f"{source.name} has no step in which an action was chosen, so there is nothing to "
             "learn from. Name a run of `learn` or `seek`."
         )
-    ends = list(source.stretch.task_class().EVENTS)
-    carries_on = np.isfinite(log["action"]) & ~np.isin(log["event"], ends)
+    carries_on = np.isfinite(log["action"]) & ~np.isin(log["event"], ENDS_OF_TRIPS)
     linked = follows_on(log, columns) & np.r_[False, carries_on[:-1]]
     plan = _plan(source, request, int(log["step"][len(chosen) - 1]))
     pilot, folder, done = Pilot(plan.learner, frozen=False), new_folder(out, "learn"), 0
     add_to_history(folder, "learn")
+    begin_with_no_robot(pilot.task, plan.stretch.settings.drive, request.settings.seed)
     scorers = scorers_for(plan, [Notices()])
     steps = map(columns.step, islice(read_rows(source.folder / LOG_FILE, columns), len(chosen)))
     try:
@@ -102,4 +105,10 @@ def _learn(pilot: Pilot, step: Step, same_trip: bool) -> None:
         pilot.choose(step.reading)
         pilot.learn(step, step.action)
         step.explored = explored
+    if step.reading and step.next_reading:  # the task takes note, as it does while driving
+        seen = copy(step)
+        seen.pose = None
+        pilot.task.follow(seen)
+    if step.event == "stuck":  # and so does its way out, though none of that is driven
+        next(iter(pilot.task.way_out(step.event)), None)
     step.weights = tuple(chain(*pilot.learner.weights))

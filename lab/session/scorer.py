@@ -11,6 +11,11 @@ from ...tasks.task import Setup
 from ..runs.plan import Plan
 
 
+def begin_with_no_robot(task: Task, drive: Drive, seed: int) -> None:
+    """For a task that only sees steps which were driven without it."""
+    task.begin(Setup(drive.model_dump(), seed, False, lambda: None, lambda _: None))
+
+
 class Scorer(Watcher):
     """Has a task of its own, since the one that the learner asks must never see the pose."""
 
@@ -18,7 +23,7 @@ class Scorer(Watcher):
         self, task: Task, drive: Drive, seed: int, to_warn: Sequence[Watcher] = ()
     ) -> None:
         self._task, self._to_warn = task.fresh(), to_warn
-        self._task.begin(Setup(drive.model_dump(), seed, False, lambda: None, lambda _: None))
+        begin_with_no_robot(self._task, drive, seed)
         self._seen: Sequence[float] = ()
         self._failed = False
 

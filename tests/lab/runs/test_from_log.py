@@ -14,11 +14,13 @@ def recorded(**settings):
     return runs.learned(**settings)
 
 
-@pytest.mark.parametrize("learner", ["textbook", "default"])
-def test_the_same_learner_gets_the_same_weights_from_its_own_log(learner):
-    source = recorded(learner=learner, seed=3)
-    again = learn_from_log(source, request(learner=learner, seed=3), None)
-    assert "back off" in source.log["phase"]
+@pytest.mark.parametrize(
+    "chosen", [{"learner": "textbook"}, {"learner": "default"}, {"task": "line"}], ids=str
+)
+def test_the_same_learner_gets_the_same_weights_from_its_own_log(chosen):
+    source = recorded(seed=3, **chosen)
+    again = learn_from_log(source, request(seed=3, **chosen), None)
+    assert np.isnan(source.log["action"]).any()  # the task made moves of its own
     assert np.array(again.saved.weights) == pytest.approx(np.array(source.saved.weights))
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from lightseeker.agent.errors import BadInputError
+from lightseeker.lab.fit.recording import recording_of
 from lightseeker.lab.runs.folder import open_run
 from lightseeker.lab.runs.step_log import stack
 from lightseeker.robot.controls import Controls
@@ -39,11 +40,10 @@ def test_each_stretch_keeps_its_own_robot_room_and_settings():
     assert run.stretch_numbers(run.log["step"]).tolist() == [0] * 20 + [1] * 5
 
 
-def test_a_fit_uses_the_speed_of_each_stretch(cli):
-    first = learned(Path("a"), steps=400, robot="sim:lamp")
-    learned(earlier=first, steps=1, wheel_speed=150)
-    track = cli("fit", "a", "--wheel-mm", 56, "--json").data["values"]["track"]
-    assert np.ravel(next(iter(track.values())))[0] == pytest.approx(0.114, rel=0.08)
+def test_a_fit_uses_the_speed_of_each_stretch():
+    first = learned(steps=400, robot="sim:lamp")
+    recording = recording_of(learned(earlier=first, steps=1, wheel_speed=150))
+    assert abs(recording.speeds[:400]).max() == recording.wheel_speed == 410
 
 
 def test_resume_with_out_branches_and_leaves_the_source_alone():
