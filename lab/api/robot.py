@@ -51,7 +51,8 @@ class ConnectedRobot(Driver):
 
     def runner(self, proxy: Proxy, controls: Controls, watchers: Sequence[Watcher]) -> ControlLoop:
         """The control loop on this robot, with no end and no run kept."""
-        stretch = self.stretch.plain() | {"mode": "seek", "actions": self.spec.actions}
+        stretch = self.stretch.plain()
+        stretch.update(mode="seek", actions=self.spec.actions)
         stretch["settings"]["steps"] = sys.maxsize
         return ControlLoop(self.robot, proxy, stretch, controls, watchers)
 

@@ -66,7 +66,7 @@ class Turns(Notices):
         return self._figures(self._turns[2::2]), self._figures(self._turns[1::2])
 
     def on_step(self, step: Step) -> None:
-        steps, step.pose = self._steps, self._scene and self._scene.pose()
+        steps, step.pose = self._steps, self._scene.pose() if self._scene else None
         if not self.goal and step.reading:
             step.score = self._scorer.score(step)
         if not steps and step.action is None:
