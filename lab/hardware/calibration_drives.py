@@ -183,7 +183,7 @@ def _gain_toward(scripted: ScriptedDrive, spun: Spin, degrees: float) -> tuple[f
     look = turn(reach) + 2 * turn(-reach) + turn(reach)
     steps = round(APPROACH_TURNS * spun.steps_a_turn)
     back: list[Wheels] = [(-1, -spun.right_sign)] * steps
-    on: list[Wheels] = [(1, spun.right_sign)] * 2 * steps
+    on: list[Wheels] = [(1, spun.right_sign)] * (2 * steps)
     _, far, _, near, _ = _drive(scripted, turn(degrees) + back, look, on, look, back)
 
     count = len(turn(40))

@@ -63,8 +63,8 @@ def _of_any_light(lit: list[float], dark: list[float] | None, arrive_at: float) 
             f"The {names[np.argmax(lit)]} sensor reads {max(lit):.0f}, as if the robot were at the "
             f"lamp already. Draw the curtains or use a weaker lamp. {AIM}"
         )
-    others = np.delete(dark, np.argmin(lit)) if dark else []
-    if len(others) and min(others) >= max(LIT_ROOM, 4 * min(lit)):
+    others = [level for place, level in enumerate(dark or []) if place != np.argmin(lit)]
+    if others and min(others) >= max(LIT_ROOM, 4 * min(lit)):
         return (
             f"The {names[np.argmin(lit)]} sensor reads only {min(lit):.0f} in a lit room. Uncover "
             "it, and point it level, not at the floor."

@@ -23,7 +23,8 @@ class Status:
         found = {port: (next(values), next(values)) for port in wiring.ports()}
         self.types = {port: kind for port, (kind, _) in found.items()}
         self._percent = next(values)
-        self._pressed, self._rises, self._falls = islice(values, 3) if wiring.bumper else (0, 0, 0)
+        bumper: list[float] = list(islice(values, 3)) if wiring.bumper else [0, 0, 0]
+        self._pressed, self._rises, self._falls = bumper
         self.lights: tuple[float, ...] = tuple(islice(values, len(wiring.sensors)))
         *self.degrees, self._volts = values
         self.problems = list(wiring_problems(wiring, self.types))

@@ -8,7 +8,8 @@ from .usb import UsbRoute
 
 def survey() -> tuple[dict[str, Sighting], list[str]]:
     """The bricks by what to give `--robot` for each, and why any more could not be seen."""
-    bricks, notes = {}, []
+    bricks: dict[str, Sighting] = {}
+    notes = []
     for kind, find in (("usb", _on_usb), ("bluetooth", paired_bricks)):
         try:
             found = find()

@@ -63,7 +63,7 @@ class CardStretch:
         }
         hashes = " ".join(sorted({name.partition("-")[0] for name in names}))
         folders = transfer.download(self.shell, hashes, OWN) if hashes else {}
-        found = {}
+        found: dict[str, str] = {}
         for name in names:
             digest, _, path = name.partition("-")
             code = _code(path, folders.get(digest, {}))

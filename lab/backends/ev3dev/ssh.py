@@ -100,7 +100,11 @@ class SshConnection(Connection):
         saved = None
         if learner.state() != learner.untrained().state():
             saved = snapshot(stretch.settings.learner, learner, stretch.first_step)
-        order = {"record": plan.record.plain(), "saved": saved, "countdown": COUNTDOWN}
+        order: dict[str, Any] = {
+            "record": plan.record.plain(),
+            "saved": saved,
+            "countdown": COUNTDOWN,
+        }
         own_files = {
             own_file(name): text.encode()
             for code in filter(None, (plan.code, plan.task_code))
