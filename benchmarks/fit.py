@@ -83,15 +83,16 @@ def true_values(room, seed, recording):
     if not room.is_real:
         levels = {name: getattr(room, name) * gain + offset for name in ("facing", "background")}
         return values | levels | {"window": room.window}
-    dark = World(room.model_copy(update={"floor_lux": 0, "wall_reflectance": 0}), seed)
+    alone = {"floor_lux": 0, "wall_reflectance": 0, "lamp_height": 0}
+    dark = World(room.model_copy(update=alone), seed)
     # At the lamp's place, with the lamp behind the sensor. Directions count from the first reading.
     world.step(*recording.speeds[0], recording.seconds[0] - values["delay"])
     aims = world.heading + REPORTED_DIRECTIONS
-    around = world.light_at(0, 0, aims)[1]
+    around = world.light_at(0.05 * np.cos(aims), 0.05 * np.sin(aims), aims)[1]
     return values | {
         "lamp_reading": dark.light_at(-1 - room.sensor_ahead, 0, 0)[1] * gain / gains[1],
         "room_readings": around * gain / gains[1],
-        **room.model_dump(include={"sensitivity", "sensor_ahead"}),
+        **room.model_dump(include={"sensitivity", "sensor_ahead", "lamp_height"}),
     }
 
 

@@ -17,7 +17,7 @@ from .model import Model, body_of
 from .unknowns import DIRECTIONS, USUAL, WAVE_LEEWAYS, WAVE_NAMES, WAVES, Guess, waves
 
 # Islands of particles try different turn rates.
-TURN_RATIOS = np.geomspace(0.45, 1.5, 8)
+TURN_RATIOS = np.geomspace(0.48, 1.6, 8)
 PARTICLES = 2400
 WAVE_COUNT = 3
 # The rough model's errors persist from step to step, so a reading counts for less than one.
