@@ -19,7 +19,7 @@ LAMPS: dict[str, dict[str, tuple[float, float]]] = {
     },
     "table": {"lamp_height": (0.25, 0.7), "lumens": (470, 806)},
     "torch": {"lamp_height": (0.1, 0.1), "lumens": (52.4, 52.4), "lamp_beam": (80, 80)},  # 30 cd
-    "bare": {},
+    "bare": {"lumens": (806, 806)},
 }
 PLAIN = {"lamp_height": 0.0, "lamp_beam": None, "lamp_tilt": 0.0, "lamp_ripple": 0.0}
 USUAL_LAMPS = ("bulb", "desk", "phone")

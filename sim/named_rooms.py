@@ -48,6 +48,8 @@ def named_room(
     if name not in ROOM_NAMES:
         raise BadInputError(unknown("room", name, ROOM_NAMES))
     room = random_room(seed) if name == RANDOM else STANDARD_ROOMS[name]
+    if str(changes.get("lamp")).lower() == "bare":  # it has one, whose light is given as readings
+        del changes["lamp"]
     keys = room.model_dump(exclude_unset=True) | with_kit(seed, changes)
     return build(keys) if changes else room
 
@@ -75,7 +77,6 @@ def _real_room(seed: int, given: dict[str, Any], build: Build) -> Room:
         return round(dice.uniform(low, high), 2)
 
     drawn: dict[str, Any] = {
-        "lumens": 806,
         "sensor_ahead": 0.08,
         "width": between(3, 5),
         "depth": between(3, 5),

@@ -87,7 +87,10 @@ class Torch(Lamp):
     }
     EVENTS = {"arrived": "caught up with the torch", "lost": "saw no torch", "stuck": "bumped"}
 
-    new_eye = TorchEye
+    new_eye = TorchEye  # type: ignore[assignment]
+    # All sensors' light, the brightest that driving has led to, and the darkest.
+    _light, _top, _darkest = 0.0, -inf, inf
+    _smoothed = ()  # type: Reading
 
     def outline(self, learner: "Restartable") -> "Moves[str]":
         learner.restart()
@@ -140,9 +143,7 @@ class Torch(Lamp):
             quick, slow = _toward(quick, reading, 0.35), _toward(slow, reading, 0.04)
 
     def begin(self, setup: "Setup") -> None:
-        Task.begin(self, setup)
-        self._smoothed = ()  # type: Reading
-        self._light, self._top, self._darkest = 0.0, -inf, inf
+        Task.begin(self, setup)  # without the lamp's judge
 
     def follow(self, step: "Step") -> None:
         """The light of all sensors together, which a small turn hardly changes."""

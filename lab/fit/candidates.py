@@ -30,7 +30,9 @@ def best_fits(model: Model, known: dict[str, float]) -> list[Search]:
             simple += _refined(model, particle_guess(model, False, seed), known)
         earlier, ranked = ranked, _ranked(ranked + simple + real)
         upheld = earlier and earlier[0] in ranked and (len(ranked) > 1 or seed > 1)
-        if upheld or (seed and not ranked):
+        # A simple room is reached from two starts at once, which may agree already.
+        agreed = [fit.unknowns.real for fit in ranked] == [False, False]
+        if upheld or agreed or (seed and not ranked):
             break
     return ranked
 

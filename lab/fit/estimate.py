@@ -24,9 +24,11 @@ LEAST_RANGE = 1.3
 # In a real room, a window can pass for the lamp, unless the robot came so near that the lamp
 # outshone the room by this many counts.
 LEAST_LEAD = 12.0
-LEAST_METRES = 0.1
-NEED_THE_LAMP = ("lamp_reading", "room_readings", "sensitivity", "sensor_ahead", "field_of_view")
-NEED_THE_LAMP += ("lamp_height", "lamp_beam")
+LEAST_DEGREES = 200  # of the wheels: about 10 cm
+# To rule out a beam, the robot must have been on so many of the lamp's eight sides.
+LEAST_SIDES = 6
+NEED_THE_LAMP = ["lamp_reading", "lamp_height", "lamp_beam", "room_readings", "sensitivity"]
+NEED_THE_LAMP += ["sensor_ahead", "field_of_view"]
 REPORTED_DIRECTIONS = np.radians(np.arange(0, 360, 45))
 DRAWS = 200
 
@@ -153,15 +155,19 @@ def _table(found: Search, shared: Floats) -> dict[str, Any]:
 def _untold(best: Search) -> dict[str, str]:
     """The values that no amount of such driving can tell, each with the reason."""
     reasons: dict[str, str] = {}
-    if len(best.model.recording.places) == 1:
+    recording = best.model.recording
+    if len(recording.places) == 1:
         reasons |= dict.fromkeys(EACH_SENSOR, "one sensor has no other to compare with")
     if best.unknowns.real:
         reasons["floor_lux"] = "level sensors do not see what falls on the floor"
-        brightest = spin.smoothed(best.model.recording.readings, 3).max()
+        sides = np.unique(best.path[:, 1:].sum(axis=1) % math.tau // (math.tau / 8))
+        if len(sides) < LEAST_SIDES and "lamp_aim" not in _table(best, best.shared):
+            reasons["lamp_beam"] = "from inside, a beam looks like a bulb that shines to all sides"
+        brightest = spin.smoothed(recording.readings, 3).max()
         lead = brightest - _table(best, best.shared)["room_readings"].max()
         if lead < LEAST_LEAD or np.ptp(best.path[:, 0]) < math.log(2):
             reasons |= dict.fromkeys(NEED_THE_LAMP, "the robot never came near the lamp")
-    elif np.ptp(best.model.moves(best.body())[0].cumsum()) < LEAST_METRES:
+    elif np.ptp((recording.speeds.mean(axis=1) * recording.seconds).cumsum()) < LEAST_DEGREES:
         reasons |= dict.fromkeys(("facing", "falloff"), "the robot only turned on the spot")
     return reasons
 

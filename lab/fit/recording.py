@@ -42,6 +42,11 @@ class Recording:
 
 
 def recording_of(run: Run) -> Recording:
+    if run.stretch.task_class().ROOM:
+        raise BadInputError(
+            f"A fit needs a lamp that stands still, and {run.name} is of another task. "
+            "Record a minute of `lightseeker learn --task lamp`."
+        )
     columns = run.columns
     lights = (*columns.reading, *columns.next_reading, *columns.raw)
     log = run.read_log(("time", "event", *WHEEL_COLUMNS, *lights))

@@ -95,6 +95,7 @@ def test_lit_rooms_draw_their_lamp_and_body_and_leave_the_other_draws_alone():
     kit = LAMP_KEYS | {"body", *spans}
     assert plain.model_dump(exclude=kit) == rooms[7].model_dump(exclude=kit)
     assert plain.model_dump(include=kit) == Room(lumens=806).model_dump(include=kit)
+    assert load_room("dim", 0, {"lamp": "bare", "body": "standard"}) == load_room("dim")
     assert 0.25 <= load_room("classroom", 0, {"lamp": "Table"}).lamp_height <= 0.7
 
 

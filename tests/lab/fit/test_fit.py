@@ -21,7 +21,6 @@ BULB = """
 like = "curtained"
 body = "standard"
 lumens = 806
-lamp_height = 0.1
 lamp_ripple = 0
 """
 HIDDEN = """
@@ -99,17 +98,16 @@ def test_a_hidden_room_is_found_from_a_log_without_positions(cli):
     assert cli("learn", "--robot", f"sim:{result['room']}", "--steps", 5).status == 0
 
 
-@pytest.mark.parametrize("ports", [(1, 2, 3), (1, 3), (2,)], ids=len)
-def test_a_real_room_is_found_with_any_number_of_sensors(cli, ports):
-    run = toured(BULB, wiring={"sensors": ports})
+@pytest.mark.parametrize(("ports", "height"), [((1, 2, 3), 0.1), ((1, 3), 0.1), ((2,), 0)])
+def test_a_real_room_is_found_with_any_number_of_sensors(cli, ports, height):
+    run = toured(f"{BULB}lamp_height = {height}", wiring={"sensors": ports})
     result = cli("fit", run.folder, "--wheel-mm", 56, "--lumens", 806, "--json").data
     room, hidden, values = load_room(result["room"]), run.room, result["values"]
     assert room.response == "ev3"
     assert room.sensitivity == pytest.approx(hidden.sensitivity, rel=0.3)
-    assert room.field_of_view == pytest.approx(hidden.field_of_view, rel=0.1)
-    assert room.lamp_height == pytest.approx(0.1, abs=0.04)
+    for name, within in {"field_of_view": 6, "lamp_height": 0.04, "sensor_ahead": 0.04}.items():
+        assert getattr(room, name) == pytest.approx(getattr(hidden, name), abs=within), name
     assert room.lamp_beam is None
-    assert room.sensor_ahead == pytest.approx(0.08, abs=0.04)
     assert values["turn_rate"]["value"] == pytest.approx(201, rel=0.04)
     assert len(values["sensor_angles"]["value"]) == len(ports)
     assert ("one sensor" in values["sensor_gains"]["why_not"]) == (len(ports) == 1)
@@ -248,3 +246,9 @@ def test_the_banded_step_equals_plain_least_squares():
     change, way, covariance = Slopes(errors, np.zeros(2), np.zeros((9, 3))).step(np.zeros(2), 0)
     assert np.r_[change, way.ravel()] == pytest.approx(np.linalg.lstsq(matrix, -start)[0], abs=1e-6)
     assert covariance == pytest.approx(np.linalg.inv(matrix.T @ matrix)[:2, :2], abs=1e-6)
+
+
+@pytest.mark.parametrize("task", ["torch", "line"])
+def test_a_run_without_a_standing_lamp_is_refused(cli, task):
+    assert cli("learn", "--task", task, "--steps", 5).status == 0
+    assert "lamp that stands still" in cli("fit").err
