@@ -23,7 +23,7 @@ from lightseeker.sim.world import World
 TRUE_WITHIN = 0.5
 LEVEL_BULB = {"lamp": "bare", "body": "standard"}
 HEADER = ["", "first arrival", "arrivals", "three or more", "never touches", "no push over 1 s"]
-HEADER += ["over 3 s", "claims true", "at", "warned in 20 s", "in 60 s"]
+HEADER += ["over 3 s", "claims true", "at", "any false", "warned in 20 s", "in 60 s"]
 
 
 class Minute(Watcher):
@@ -88,6 +88,7 @@ def summary(minutes):
         *(share(minute.longest_push <= most for minute in minutes) for most in (0, 1, 3)),
         share(distance <= TRUE_WITHIN for distance in claims),
         f"{median(claims):.2f} m" if claims else "",
+        share(len(minute.claims) > len(minute.arrivals) for minute in minutes),
         *(share(minute.warned_at <= seconds for minute in minutes) for seconds in (20, 60)),
     ]
 
@@ -110,6 +111,7 @@ CASES = {
     **{f"`lamp = {lamp}`": {"keys": {"lamp": lamp}} for lamp in ("bulb", "desk", "phone", "table")},
     "`lamp = bare`, `body = standard`": {"keys": LEVEL_BULB},
     "two sensors": {"sensors": 2},
+    "two sensors, `bare` and `standard`": {"sensors": 2, "keys": LEVEL_BULB},
     "one sensor": {"sensors": 1},
     "one sensor, `bare` and `standard`": {"sensors": 1, "keys": LEVEL_BULB},
     **{f"`{room}`": {"room": room} for room in ("living-room", "classroom", *ROOMS, "random")},

@@ -3,7 +3,7 @@
 from math import inf
 
 from .advice import Adviser
-from .trail import SAME_LAMP, Trail
+from .trail import SAME_LAMP, SAME_LIGHT, Trail
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ LAMP_METRES, RISE_POWER = 0.119, 1.5
 NEAR_METRES = 0.06
 # A rise is this many times surer in the light of an earlier arrival, and less sure with one sensor.
 SURER = 1.25
-# A light is judged after the robot has driven this far at it.
+# A light is judged after the robot has driven this far at it, and has seen it brighten.
 LEAST_METRES = 0.2
 # It is stuck after these metres in light that neither changes much nor sets a record.
 STUCK_METRES = 0.33
@@ -81,7 +81,7 @@ class Judge:
     def _is_near(self, sensors: int, blocked: bool) -> bool:
         """The light has risen steeply, or has risen and then stopped, as under a raised lamp."""
         trail = self.trail
-        if trail.followed < LEAST_METRES:
+        if trail.followed < LEAST_METRES or trail.faced_rise < SAME_LIGHT:
             return False
         rise = trail.rise / SURER if sensors == 1 else trail.rise
         if trail.record > self._lamp_light - SAME_LAMP > -inf:

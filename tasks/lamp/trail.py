@@ -47,8 +47,8 @@ class Trail:
 
     def restart(self) -> None:
         self.light = self.record = self._peak = self._still_light = -inf
-        # By how much driving has lately raised the record.
-        self.rise = 0.0
+        # By how much driving has lately raised the record, in all and while facing the light.
+        self.rise = self.faced_rise = 0.0
         # Metres in all, at the light, since the record rose, and in unchanging light.
         self.driven = self.followed = self.overdue = self.still = 0.0
         self._explained = self._noise = self._last = self._before_last = 0.0
@@ -75,10 +75,12 @@ class Trail:
         self.driven += forward
         self.overdue += forward
         self._explained += USUAL_RISE * forward
-        self.rise *= 1 - (abs(left) + abs(right)) * way / MEMORY_METRES
-        if light > self.record:
-            self._set_record(forward if straight else 0.0, len(raw))
-        if aimed and light > self.record - SAME_LIGHT:
+        kept = 1 - (abs(left) + abs(right)) * way / MEMORY_METRES
+        gain = self._gain(forward if straight else 0.0, len(raw)) if light > self.record else 0.0
+        facing = aimed or len(raw) == 2  # two sensors see a light best while they swing past it
+        self.rise = kept * self.rise + gain
+        self.faced_rise = kept * self.faced_rise + facing * gain
+        if facing and light > self.record - SAME_LIGHT:
             self.followed += forward
         if light > self._peak or not aimed:
             self._peak = light
@@ -93,17 +95,19 @@ class Trail:
             metres += FALL_METRES * max(0.0, self._peak - self.light - NOISY_FALL * self._noise)
         return metres
 
-    def _set_record(self, straight_metres: float, sensors: int) -> None:
+    def _gain(self, straight_metres: float, sensors: int) -> float:
+        """Set the new record, and return how much of its gain is believed."""
         gain, self.record = self.light - self.record, self.light
-        if gain < STEEPEST_RISE * straight_metres:
-            self.rise += gain
-        elif gain < self._explained:  # with one sensor, half of it may be the turn's
-            self.rise += gain if sensors > 1 else gain / 2
-        elif gain > SAME_LAMP:  # another light: smoothing must not make a rise of the jump
-            self.light = self.record = self._last
-        self._explained = max(0.0, self._explained - gain)
+        explained, self._explained = self._explained, max(0.0, self._explained - gain)
         if gain > NOISE / EV3_SCALE / 2:
             self.overdue = 0.0
+        if gain < STEEPEST_RISE * straight_metres:
+            return gain
+        if gain < explained:  # with one sensor, half of it may be the turn's
+            return gain if sensors > 1 else gain / 2
+        if gain > SAME_LAMP:  # another light: smoothing must not make a rise of the jump
+            self.light = self.record = self._last
+        return 0.0
 
     def _light_of(self, raw: "Reading") -> float:
         light = 0.0

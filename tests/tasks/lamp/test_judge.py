@@ -141,6 +141,14 @@ def test_a_lamp_that_is_taken_away_during_the_approach_is_not_reached():
     assert Trial().drive([*map(bulb, approach(1.1, 0.5)), *[10] * 12]) == ("", None)
 
 
+def test_light_that_has_risen_only_in_turns_is_not_reached():
+    """So it is for a robot that backs away when it is told to drive forward."""
+    trial = Trial()
+    for light in (20, 26, 32, 38):
+        turn = [(light + 6, light, 5)] * 3
+        assert trial.drive([(light, light - 6, 5)] * 14) == trial.drive(turn, SPIN) == ("", None)
+
+
 def test_a_short_bump_of_light_is_not_a_lamp():
     assert Trial().drive([20, 20, 23, 26, 29, 32, 29, 22, 15, 10, 10]) == ("", None)
 

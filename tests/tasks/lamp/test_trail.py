@@ -27,8 +27,8 @@ def test_without_driving_a_rise_is_the_turns_alone():
     assert trail_of((SPIN, [20] * 10), (SPIN, [24] * 4)).rise == 0
 
 
-@pytest.mark.parametrize(("sensors", "metres"), [(3, 0.1), (1, 0)])
-def test_only_three_sensors_follow_a_light_in_a_curve(sensors, metres):
+@pytest.mark.parametrize(("sensors", "metres"), [(3, 0.1), (2, 0.1), (1, 0)])
+def test_one_sensor_cannot_follow_a_light_in_a_curve(sensors, metres):
     trail = trail_of((SPIN, [20] * 5), (LEFT, [20] * 10), sensors=sensors)
     assert trail.followed == pytest.approx(metres)
 
