@@ -33,7 +33,9 @@ TOP_FADE, LOW_RISE = 0.035, 0.15
 CREEP, CREEP_METRES = 0.38, 0.14
 # By the number of sensors: a light so far above the darkest is the torch, and no window.
 SURELY_A_TORCH = {1: 28.0, 2: 24.0, 3: 21.0}
-LOST_SECONDS = 20.0
+# With no growing light for these seconds it waits, and then heeds even this faint a change.
+LOST_SECONDS, FAINTEST = 20.0, 2.5
+BRAKING_STEPS = 6
 NO_TORCH = (
     "The robot sees no torch, and waits for one. Hold it about 50 cm away and 10 cm above the "
     "sensors, and shine it at them. In a bright room, draw the curtains."
@@ -119,12 +121,16 @@ class Torch(Lamp):
         return "lost"
 
     def way_out(self, event: str) -> "Moves[None]":
-        if event != "arrived":
-            yield from self._wait() if event else Task.way_out(self, event)
-            return
-        yield from self._creep()
-        if self._top - self._darkest > SURELY_A_TORCH[len(self._smoothed)]:
-            yield from self._wait()
+        if event == "arrived":
+            yield from self._creep()
+            if self._top - self._darkest > SURELY_A_TORCH[len(self._smoothed)]:
+                yield from self._wait(CHANGE)
+        elif event:
+            for _ in range(BRAKING_STEPS):
+                yield "wait", (0, 0)
+            yield from self._wait(FAINTEST)
+        else:
+            yield from Task.way_out(self, event)
 
     def _creep(self) -> "Moves[None]":
         """The light fades when the hand moves on, and also when the robot gets under it."""
@@ -135,10 +141,10 @@ class Torch(Lamp):
             best = max(best, self._light)
             yield "creep", (CREEP, CREEP)
 
-    def _wait(self) -> "Moves[None]":
-        """Until a quick and a slow running mean of some sensor differ."""
+    def _wait(self, change: float) -> "Moves[None]":
+        """Until a quick and a slow running mean of some sensor differ by this much."""
         quick = slow = self._smoothed
-        while all(abs(now - was) < CHANGE for now, was in zip(quick, slow)):
+        while all(abs(now - was) < change for now, was in zip(quick, slow)):
             reading = (yield "wait", (0, 0)).next_reading
             quick, slow = _toward(quick, reading, 0.35), _toward(slow, reading, 0.04)
 

@@ -87,7 +87,7 @@ def test_with_the_torch_off_it_says_so_and_stands_until_it_is_back():
     assert robot.shown(DARK * 100, SPIN)[205:] == ["wait"] * 295
     assert robot.events() == ["lost"]
     assert "no torch" in robot.warnings[0]
-    assert robot.shown([(2, 2, 20)] * 3)[-1] == "learn"
+    assert robot.shown([(2, 2, 7)] * 5)[-1] == "learn"
 
 
 def test_the_bumper_stops_it():
