@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 # A hand wobbles, so lights within the first of these are the same. The second is a true change.
 SAME, CHANGE = 3.0, 5.5
+# Of several sensors, one is likelier to change by chance, and to send the robot into the hand.
+CHANGE_OF_ANY = 7.0
 # A sensor's share of the brightest light is raised to this power, so a window beside it is ignored.
 SHARPNESS = 3
 # For one sensor, and for several: light below this share of the brightest is dark. Light that stays
@@ -124,7 +126,7 @@ class Torch(Lamp):
         if event == "arrived":
             yield from self._creep()
             if self._top - self._darkest > SURELY_A_TORCH[len(self._smoothed)]:
-                yield from self._wait(CHANGE)
+                yield from self._wait(CHANGE if len(self._smoothed) == 1 else CHANGE_OF_ANY)
         elif event:
             for _ in range(BRAKING_STEPS):
                 yield "wait", (0, 0)

@@ -65,7 +65,7 @@ def test_it_stops_at_once_when_it_gets_under_the_light():
 
 def test_a_light_that_is_still_far_weaker_than_before_is_not_caught():
     robot = caught_up()
-    robot.shown(ahead(*[22] * 8))
+    robot.shown([(30, 15, 2)] * 8 + ahead(*[22] * 8))
     assert set(robot.shown(ahead(*range(22, 36)))) == {"learn"}
 
 
