@@ -70,7 +70,7 @@ def with_kit(seed: int, given: dict[str, Any]) -> dict[str, Any]:
 
 
 def _real_room(seed: int, given: dict[str, Any], build: Build) -> Room:
-    """The three real rooms draw alike, so one seed is one room at three levels of light."""
+    """The three lit rooms draw alike, so one seed is one room at three levels of light."""
     dice = Random(f"real room {seed}")
 
     def between(low: float, high: float) -> float:

@@ -1,4 +1,4 @@
-"""All the light in a real room but the lamp's direct beam, as a table by place and direction.
+"""All the light in a lit room but the lamp's direct beam, as a table by place and direction.
 
 A sensor weighs light by cos(angle) ** n, which is cos(height angle) ** n times cos(side angle)
 ** n. So the light is first summed up each vertical line of sight, and then blurred sideways.

@@ -10,7 +10,7 @@ from .unknowns import Guess
 
 # A fit that costs this little more than the best is not ruled out.
 CLOSE_COST = 20.0
-# A real room has more numbers to adjust, so it gains about this much a sensor from mere noise.
+# A lit room has more numbers to adjust, so it gains about this much a sensor from mere noise.
 REAL_HANDICAP = 12.0
 # A beam can also pass for an error in the path, so it must lower the cost by this much.
 BEAM_HANDICAP = 40.0

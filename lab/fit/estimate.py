@@ -21,7 +21,7 @@ from .unknowns import LEAST_BEAM, USUAL
 
 # From one distance, the response cannot be told from the shape of a sensor's field of view.
 LEAST_RANGE = 1.3
-# In a real room, a window can pass for the lamp, unless the robot came so near that the lamp
+# In a lit room, a window can pass for the lamp, unless the robot came so near that the lamp
 # outshone the room by this many counts.
 LEAST_LEAD = 12.0
 LEAST_DEGREES = 200  # of the wheels: about 10 cm
@@ -111,7 +111,7 @@ def _room_keys(table: dict[str, Any]) -> dict[str, Any]:
 
 
 def room_readings(table: dict[str, Any], directions: Floats) -> Floats:
-    """What the middle sensor reads in a fitted real room, without the lamp's beam."""
+    """What the middle sensor reads in a fitted lit room, without the lamp's beam."""
     lux = table["floor_lux"] * toward(table["surroundings"], directions)
     return np.asarray(_reading(table, lux))
 

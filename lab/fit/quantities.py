@@ -21,7 +21,7 @@ QUANTITIES = {
     "background": Quantity("reading when facing away", 0, 100, 1, 0.05),
     "window": Quantity("how much brighter one direction is", 0, 100, 1, 0.2),
     "falloff": Quantity("light fades as distance to this power", 0, 4, 0.3),
-    # Real rooms only.
+    # Lit rooms only.
     "lamp_reading": Quantity("what the lamp alone reads at 1 m", 0, 1000, 0.5, 0.1),
     "room_readings": Quantity("without the lamp's beam, every 45° to the left", 0, 1000, 5, 0, 2.5),
     "lumens": Quantity("of the lamp", 0, 100_000, 0, 0.1),

@@ -95,7 +95,7 @@ class Search:
         self.blocked = self.blocked | (distances < np.quantile(distances, 0.02) + PUSH_METRES)
 
     def as_simple_guess(self) -> Guess:
-        """This real room's path and robot, as the start for a simple room."""
+        """This lit room's path and robot, as the start for a simple room."""
         found = self.unknowns.values(self.shared)
         background, facing = (
             EV3_SCALE * math.log1p(math.exp(found["background"]) + lamp)

@@ -72,7 +72,7 @@ class Swarm:
         self._real, self._dice = real, dice
         self._sides = SENSOR_SIDES[readings.shape[1]]
         noise = noise_of(readings)
-        # What adds up: light in a real room, and roughly the readings themselves in a simple one.
+        # What adds up: light in a lit room, and roughly the readings themselves in a simple one.
         if real:
             self._seen = np.exp(readings / EV3_SCALE)
             self._variance = self._seen**2 * (MISFIT**2 + (noise / EV3_SCALE) ** 2)

@@ -16,7 +16,7 @@ USUAL = Room()
 USUAL_LUMENS = 806.0
 LAGS = (0.01, 0.6)
 SIDE_SENSOR = {"angle": USUAL.sensor_angles[0], "gain": 1.0, "offset": 0.0}
-# The log of a real room's light is a sum of waves around the compass. Each has a cosine and a
+# The log of a lit room's light is a sum of waves around the compass. Each has a cosine and a
 # sine, which may well be this large.
 WAVE_LEEWAYS = (0.6, 0.4, 0.25, 0.15, 0.08, 0.05)
 WAVE_NAMES = [f"{part}{k + 1}" for k in range(len(WAVE_LEEWAYS)) for part in ("cos", "sin")]
