@@ -27,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> Output:
     if not find_spec("scipy"):
-        raise LightseekerError('fit needs scipy. In the checkout, run: pip install ".[fit]"')
+        raise LightseekerError("fit needs scipy, which is the extra `fit`. See docs/install.md.")
     if args.wheel_mm is not None and not 10 <= args.wheel_mm <= 300:
         raise BadInputError(f"--wheel-mm must be from 10 to 300, not {args.wheel_mm:g}.")
     if args.lumens is not None and not 1 <= args.lumens <= 100_000:

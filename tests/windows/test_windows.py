@@ -1,4 +1,4 @@
-"""What docs/install.md says is tested on Windows. Each command takes a few seconds to start."""
+"""The main commands on Windows Python. Each takes a few seconds to start."""
 
 import json
 import re

@@ -217,7 +217,7 @@ def test_wheels_in_metres_and_a_missing_scipy_are_explained(cli, monkeypatch):
     assert "from 10 to 300" in cli("fit", "--wheel-mm", 0.056).err
     assert "from 1 to" in cli("fit", "--lumens", 0).err
     monkeypatch.setattr("lightseeker.cli.fit.find_spec", lambda _: None)
-    assert 'pip install ".[fit]"' in cli("fit").err
+    assert "the extra `fit`" in cli("fit").err
 
 
 def test_the_model_moves_as_the_simulator_does():
