@@ -50,9 +50,14 @@ def update(
         target = q_target(reward, gamma, max(action_values(weights, next_x)))
     prediction = dot(weights[action], x)
     weights[action] = finite(widrow_hoff(weights[action], x, target - prediction, alpha), alpha)
-    credit = [0.0] * len(weights)
+    return Update(x, one_hot(action, len(weights)), reward, target, prediction, alpha, age)
+
+
+def one_hot(action: int, count: int) -> "list[float]":
+    """All of an update's credit for one of so many actions."""
+    credit = [0.0] * count
     credit[action] = 1.0
-    return Update(x, credit, reward, target, prediction, alpha, age)
+    return credit
 
 
 def action_values(weights: "Sequence[Vector]", x: "Vector") -> "list[Any]":

@@ -3,7 +3,7 @@
 from ..tasks import Setting
 from .base import Update
 from .default import DefaultLearner
-from .linear import dot, finite, q_target, widrow_hoff
+from .linear import dot, finite, one_hot, q_target, widrow_hoff
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ class SarsaLearner(DefaultLearner):
             finite(widrow_hoff(row, trace, target - prediction, alpha), alpha)
             for row, trace in zip(self.weights, self._traces)
         ]
-        credit = [float(other == old_action) for other in range(len(self.weights))]
+        credit = one_hot(old_action, len(self.weights))
         self.last_update = Update(
             old_x, credit, old_reward, target, prediction, alpha, self._age + 1
         )

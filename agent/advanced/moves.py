@@ -12,7 +12,7 @@ import numpy as np
 from ...tasks import Setting, Task
 from ..base import Learner, Update
 from ..errors import BadInputError
-from ..linear import best
+from ..linear import best, one_hot
 from ..own.code import replaced
 from . import senses
 from .network import Adam, Floats, Network
@@ -89,7 +89,7 @@ class MoveLearner(Learner):
         self.moves += 1
         self.last_update = Update(
             senses.inputs(self._start),
-            [float(other == action) for other in range(self.spec.action_count)],
+            one_hot(action, self.spec.action_count),
             senses.reward(self._start, next_reading),
             float(target),
             float(prediction),

@@ -4,7 +4,7 @@ from functools import partial
 
 from ...tasks import Task
 from ..base import Learner, Update
-from ..linear import dot
+from ..linear import dot, one_hot
 from ..linear_learner import LinearLearner
 from ..saving import as_plain, same_shape
 from ..spec import STANDARD_SENSORS, RobotSpec, robot_actions
@@ -60,7 +60,7 @@ def _recorded_update(own: "Any", x: "Any", action: int, reward: float, next_x: "
     code, before = own.OWN_CODE, dot(own.weights[action], x)
     code.call("update", code.kind.update, own, x, action, reward, next_x)
     if own.last_update is None:
-        credit = [float(other == action) for other in range(len(own.weights))]
+        credit = one_hot(action, len(own.weights))
         after = dot(own.weights[action], x)
         own.last_update = Update(x, credit, reward, after, before, 0.0, own._age)
 
