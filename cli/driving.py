@@ -9,6 +9,7 @@ from . import options, watch
 from .output import INTERRUPTED, Output
 
 if TYPE_CHECKING:
+    from ..lab.report.verdict import Verdict
     from ..lab.runs.record import Mode
     from ..lab.runs.run import Run
 
@@ -52,11 +53,10 @@ def detached(mode: "Mode", args: Namespace, earlier: str | None) -> Output:
     return Output({"detached": True, "message": message}, message)
 
 
-def finished(run: "Run", interrupted: bool, lines: list[str], **more: object) -> Output:
+def finished(
+    run: "Run", verdict: "Verdict", interrupted: bool, lines: list[str], **more: object
+) -> Output:
     """`lines` follow the verdict and the summary."""
-    from ..lab.report.verdict import verdict_of
-
-    verdict = verdict_of(run)
     data = {
         "verdict": verdict.sentence,
         "task": run.settings.task,

@@ -31,7 +31,8 @@ def run(args: Namespace) -> Output:
     if args.detach:
         return driving.detached("learn", args, args.resume)
     learned, interrupted = driving.call(learn, args, resume=args.resume, from_log=args.log_of)
-    in_vain = verdict_of(learned).kind == "never arrived"
+    verdict = verdict_of(learned)
+    in_vain = verdict.kind == "never arrived"
     # Nothing shows whether a physical robot that never arrived has learned anything.
     learned_map = (learned.room or not in_vain) and map_of_run(learned, learned.learner())
     words = learned_map.in_words() if learned_map else []
@@ -39,4 +40,4 @@ def run(args: Namespace) -> Output:
     lines.append(f"Report: {learned.folder / REPORT_FILE}")
     stretch, steps = learned.stretch, learned.saved.steps
     lines.append(next_step(stretch, learned.folder, steps, args.watch, in_vain))
-    return driving.finished(learned, interrupted, lines, map=words)
+    return driving.finished(learned, verdict, interrupted, lines, map=words)
