@@ -64,7 +64,7 @@ class World(Physics):
         self._dice = _start_dice(seed, stream)
         self.room, self._seed = room, seed
         super().__init__(build_body(room, seed), FLOATS, Noise(seed, stream))
-        self.floor = room.line and Floor(self.body, room.line)
+        self.floor = Floor(self.body, room.line) if room.line else None
         if self.floor:
             self.sensors, self.lamp_x = self.floor, room.width  # the lamp is out of the room
         self.place_anew()
