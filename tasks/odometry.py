@@ -26,12 +26,10 @@ class Odometer:
         self.ahead = self.heading = 0.0
         self.place = 0j  # in metres from the start. It drifts, above all with a wrong turn_ratio
 
-    def add(self, wheels: "Sequence[float]", seconds: float) -> float:
-        """Return the metres by which this move went forward."""
+    def add(self, wheels: "Sequence[float]", seconds: float) -> None:
         left, right = wheels
         half_turn = self._turn_rate * seconds / 2
         forward = (left + right) * half_turn * self._half_track
         self.heading += (right - left) * half_turn
         self.ahead += forward
         self.place += rect(forward, self.heading)
-        return forward

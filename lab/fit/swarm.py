@@ -9,6 +9,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from ...agent.spec import SENSOR_PLACES
 from ...sim.physics import BUMP_DISTANCE
 from ...sim.room import EV3_SCALE
 from ...sim.world import Floats
@@ -31,7 +32,6 @@ NEAREST_WALL, FURTHEST = 0.8, 4.0
 # The rows of the particles' state. The robot's traits come last, and drift a little each step.
 X, Y, HEADING, STUCK, LOG_RATIO, SIDE_ANGLE, LOG_FOCUS, LATENESS, AHEAD, HEIGHT, POWER = range(11)
 DRIFT = np.array([0.004, 0.006, 0.02, 0.03, 0.001, 0.003, 0.005])[:, None]
-SENSOR_SIDES = {1: (0,), 2: (1, -1), 3: (1, 0, -1)}
 # After so many steps, the worse half of the islands is dropped.
 CULLS = (80, 160, 240)
 
@@ -70,7 +70,7 @@ def particle_guess(model: Model, real: bool, seed: int) -> Guess:
 class Swarm:
     def __init__(self, readings: Floats, real: bool, dice: np.random.Generator) -> None:
         self._real, self._dice = real, dice
-        self._sides = SENSOR_SIDES[readings.shape[1]]
+        self._sides = [1 - place for place in SENSOR_PLACES[readings.shape[1]]]  # 1 is left
         noise = noise_of(readings)
         # What adds up: light in a lit room, and roughly the readings themselves in a simple one.
         if real:

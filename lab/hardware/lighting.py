@@ -6,6 +6,7 @@ Standing still, a lamp looks just like a window. Only switching it off tells the
 import numpy as np
 
 from ...agent.spec import SENSOR_NAMES
+from ...tasks import line
 
 DARKEN = {
     "ambient": "Switch the lamp or the torch off.",
@@ -14,7 +15,7 @@ DARKEN = {
 AIM = "Stand the robot about 1 m from the lamp, with its left or only sensor pointing at it."
 BESIDE_LINE = "Stand the robot beside the line, with its sensors 5 mm above the bare floor."
 # In counts. A lamp that adds less than the first is not seen, and less than the second is weak.
-LEAST_GAIN, GOOD_GAIN, LEAST_LINE_CONTRAST = 1.0, 3.0, 10.0
+LEAST_GAIN, GOOD_GAIN = 1.0, 3.0
 # Sensors differ by a count or two, and by some percent, with no lamp at all.
 LEAST_CONTRAST, LEAST_RELATIVE_CONTRAST = 3.0, 0.1
 # Where the other sensors read this much with no lamp, no direction reads a quarter of theirs.
@@ -30,7 +31,7 @@ def at_line(floor: list[float], tape: list[float] | None) -> tuple[list[str], li
         for name, white, black in zip(
             SENSOR_NAMES[len(floor)], floor, tape or [0.0] * len(floor), strict=True
         )
-        if white - black < LEAST_LINE_CONTRAST
+        if white - black < line.LEAST_CONTRAST
     ]
     return problems, [] if tape else ["The line is not tested. For that, check in a terminal."]
 

@@ -8,11 +8,10 @@ from pathlib import Path
 from typing import Literal
 
 from platformdirs import user_data_path
-from pydantic import Field
 from pydantic_core import to_json
 
 from ...agent.errors import BadInputError
-from ...robot.config.drive import Calibration
+from ...robot.config.drive import Calibration, TurnRatio
 from ...robot.config.wiring import Wiring
 from ...robot.interface import Brick, RobotError
 from ...robot.run_folder import StorageError, write_json
@@ -36,7 +35,7 @@ class SavedCalibration(Stored):
     robot: str
     wiring: Wiring
     calibration: Calibration
-    turn_ratio: float | None = Field(None, ge=0.02, le=3)
+    turn_ratio: TurnRatio | None = None
 
 
 class SavedDirection(Stored):

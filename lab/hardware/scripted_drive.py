@@ -9,13 +9,13 @@ from ...robot.interface import Robot
 from ...robot.loop import ControlLoop
 from ...robot.watcher import Watcher
 from ...tasks import Step, Task
-from ..progress import say
+from ..progress import Notices
 from ..runs.record import Stretch
 
 Wheels = tuple[float, float]
 
 
-class ScriptedDrive(Watcher):
+class ScriptedDrive(Notices):
     def __init__(
         self, robot: Robot, stretch: Stretch, controls: Controls, watchers: Sequence[Watcher] = ()
     ) -> None:
@@ -44,9 +44,6 @@ class ScriptedDrive(Watcher):
 
     def on_step(self, step: Step) -> None:
         self.steps.append(step)
-
-    def on_notice(self, message: str) -> None:
-        say(message)
 
     def on_warning(self, message: str) -> None:
         self.warnings.append(message)

@@ -4,15 +4,17 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
+from ...tasks import Task
 from ..gate import TOP_SPEED
 from .table import Table, plain_keys
 from .wiring import EachSensor, as_list
 
 STEP_SECONDS = 0.1
-WHEEL_SPEED = 410.0  # degrees a second: 0.2 m/s on 56 mm wheels
+WHEEL_SPEED = Task.WHEEL_SPEED
 SLOWEST = 30
 TURN_RATIO = 0.49  # 56 mm wheels that are 114 mm apart
 
+TurnRatio = Annotated[float, Field(ge=0.02, le=3)]
 Gain = Annotated[float, Field(ge=0.1, le=10)]
 Offset = Annotated[float, Field(ge=-100, le=100)]
 
@@ -21,7 +23,7 @@ class Drive(Table):
     step_seconds: float = Field(STEP_SECONDS, ge=0.02, le=0.25)
     wheel_speed: float = Field(WHEEL_SPEED, ge=SLOWEST, le=TOP_SPEED)
     # The degrees that the body turns in a spin, for each degree of the motors.
-    turn_ratio: float = Field(TURN_RATIO, ge=0.02, le=3)
+    turn_ratio: TurnRatio = TURN_RATIO
     arrive_at: float = Field(101.0, gt=0, le=101)  # no reading reaches 101
     back_off_seconds: float = Field(3.0, ge=0, le=20)
 
