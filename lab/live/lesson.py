@@ -140,6 +140,8 @@ class Lesson(Watcher):
 
     def _drive(self, request: Request) -> None:
         controls, shown = Controls(), []
+        if self._paused:
+            controls.send("pause")
 
         @contextmanager
         def showing(plan: Plan, connection: Connection) -> Iterator[LiveView]:
@@ -149,7 +151,7 @@ class Lesson(Watcher):
             self._server.screen = view
             self._page.show(starting=False)
             shown.append(view)
-            with view.running(self._paused, PAGE_WAIT):
+            with view.running(PAGE_WAIT):
                 yield view
 
         try:

@@ -60,10 +60,8 @@ class LiveView(Feed):
         self.html = render("live", run | {"hasWeights": bool(plan.learner.weights)})
 
     @contextmanager
-    def running(self, paused: bool, wait_seconds: float) -> Iterator[None]:
+    def running(self, wait_seconds: float) -> Iterator[None]:
         """Wait for a page, so that the class sees the first step. At the end, say how it went."""
-        if paused:
-            self._controls.send("pause")
         deadline = time.monotonic() + wait_seconds
         while self._seen < 0 and time.monotonic() < deadline and not self._controls.stopping:
             time.sleep(IDLE_SECONDS)

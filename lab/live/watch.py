@@ -52,11 +52,13 @@ def _showing(
         view.speed = watch.speed
     if not _attended():
         view.patience_seconds = UNATTENDED_PATIENCE
+    if watch.paused:  # before any page can send "resume"
+        controls.send("pause")
     with Server(view).running(watch.port) as address:
         announce("Live page", address, watch.browser)
         if _attended() and not watch.paused:
             say(f"The robot starts when the page is open, or in {ATTENDED_WAIT:.0f} s.")
-        with view.running(watch.paused, ATTENDED_WAIT if _attended() else UNATTENDED_WAIT):
+        with view.running(ATTENDED_WAIT if _attended() else UNATTENDED_WAIT):
             yield view
 
 

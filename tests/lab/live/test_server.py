@@ -12,6 +12,9 @@ import pytest
 
 from lightseeker.lab.live import watch
 from lightseeker.lab.live.requests import Button, Drive
+from lightseeker.lab.session.carrying_out import carry_out
+from lightseeker.robot.controls import Controls
+from support.runs import request
 
 UPGRADE = {
     "Connection": "Upgrade",
@@ -99,6 +102,15 @@ def test_a_page_that_never_reads_holds_up_neither_the_loop_nor_the_end(watched):
         assert " 101 " in head
         run.controls.send("resume")
         assert run.result().saved.steps == 8000
+
+
+def test_the_first_command_after_the_address_is_not_undone_by_the_opening_pause(monkeypatch):
+    monkeypatch.setattr(watch, "UNATTENDED_WAIT", 0)
+    monkeypatch.setattr(watch, "UNATTENDED_PATIENCE", 0.2)
+    controls = Controls()
+    monkeypatch.setattr(watch, "announce", lambda *_: controls.send("resume"))
+    showing = watch.attachment(watch.Watch(paused=True, speed=1000), controls)
+    assert carry_out(request(steps=5), None, controls, [showing]).saved.steps == 5
 
 
 def test_a_page_that_falls_silent_loses_the_keys_and_the_robot_stands(watched):
