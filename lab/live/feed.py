@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from ...robot.watcher import Watcher
+from ...sim.scenery import walker_at
 from ...tasks import Step
 from ..report.history import all_marks
 from ..runs.plan import Plan
@@ -24,13 +25,13 @@ class Feed(Watcher):
         self.state: dict[str, bool] = {}  # as the loop last reported it, and empty until then
         self.notice = self.warning = ""
         self._goal = plan.learner.TASK.GOAL
-        self.number, self.time = plan.stretch.first_step, plan.stretch.first_time
+        self.number, self._time = plan.stretch.first_step, plan.stretch.first_time
         self._plan, self._columns = plan, plan.stretch.columns()
         self._curve = Curve.of(plan.resumes) if plan.resumes else Curve()
         self._recent: deque[Step] = deque(maxlen=RECENT_STEPS)
         self._not_in_curve: list[Step] = []
         # The learner's weights while no step shows them: at the start, and after a person's change.
-        self.fresh_weights: list[float] | None = _as_logged(chain(*plan.learner.weights))
+        self._fresh_weights: list[float] | None = _as_logged(chain(*plan.learner.weights))
         self._lock = threading.Lock()  # never held for a send
 
     def on_start(self, devices: dict[str, str]) -> None:
@@ -38,7 +39,7 @@ class Feed(Watcher):
 
     def on_step(self, step: Step) -> None:
         with self._lock:
-            self.number, self.time, self.fresh_weights = step.number, step.time, None
+            self.number, self._time, self._fresh_weights = step.number, step.time, None
             if self._goal and step.event == self._goal[0]:
                 self.warning = ""
             self._recent.append(step)
@@ -50,7 +51,7 @@ class Feed(Watcher):
         if saved["steps"] == self.number:  # else the step that made these weights is yet to come
             weights = _as_logged(chain(*saved["weights"]))
             is_shown = self._recent and weights == _as_logged(self._recent[-1].weights or ())
-            self.fresh_weights = None if is_shown else weights
+            self._fresh_weights = None if is_shown else weights
 
     def on_state(self, state: dict[str, bool]) -> None:
         self.state = state
@@ -62,24 +63,26 @@ class Feed(Watcher):
         """It stays on the page until the robot next reaches its goal."""
         self.notice = self.warning = message
 
-    def since(self, number: int) -> tuple[int, dict[str, Any]]:
-        """The latest step's number, and what a page lacks that has seen step `number`."""
+    def since(self, number: int) -> dict[str, Any]:
+        """What a page lacks that has seen step `number`, and a "status" of the same moment."""
         with self._lock:
-            latest = self.number
-            if latest == number:
-                return latest, {}
             self._extend_curve()
+            room = self._plan.stretch.room
+            marks = all_marks(self._plan.record, self._curve.marks)
+            status = self.state | {
+                "started": bool(self.state),
+                "number": self.number,
+                "freshWeights": self._fresh_weights,
+                "walker": room and walker_at(room, self._time),
+                "marks": [(mark.step, mark.label) for mark in marks],
+            }
+            if self.number == number:
+                return {"status": status}
             recent, curve = list(self._recent), self._curve.for_page()
             trips = self._curve.timer.trips
             trips = trips[bisect_right(trips, number, key=lambda trip: trip.step) :]
         rows = [self._columns.row(step).rstrip() for step in recent if step.number > number]
-        return latest, {"rows": rows, "curve": curve, "trips": trips}
-
-    def marks(self) -> list[tuple[int, str]]:
-        with self._lock:
-            self._extend_curve()
-            logged = list(self._curve.marks)
-        return [(mark.step, mark.label) for mark in all_marks(self._plan.record, logged)]
+        return {"status": status, "rows": rows, "curve": curve, "trips": trips}
 
     def _extend_curve(self) -> None:
         if self._not_in_curve:

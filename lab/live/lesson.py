@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from math import inf
 from pathlib import Path
 from queue import Empty
 from threading import Lock
@@ -27,12 +28,11 @@ from .live_view import LiveView
 from .offers import ONE_SENSOR, SIMULATED, earlier_runs, offers
 from .requests import Begin, Pick
 from .server import Server
-from .start_page import StartPage
+from .start_page import StartPage, in_page_terms
 
 USUAL = {"robot": "sim", "task": "torch", "learner": "default"}
 USUAL_STEPS = 3000
 LOOK_SECONDS = 1.0  # between looks for a brick
-PAGE_WAIT = 10.0
 
 
 class Lesson(Watcher):
@@ -72,13 +72,13 @@ class Lesson(Watcher):
             elif request.name in self._page.state["offers"][request.part]:
                 self._picked[request.part] = request.name
                 self._robot_is_chosen |= request.part == "robot"
-                self._page.show(error="", readings=[], problems=None)
+                self._page.show(error="", readings=[], findings=None)
         except (LightseekerError, OSError) as error:
-            self._show_start_page(str(error))
+            self._show_start_page(in_page_terms(str(error)))
 
     def _show_start_page(self, error: str = "") -> None:
         self._look()
-        self._page.show(error=error, starting=False, readings=[], problems=None)
+        self._page.show(error=error, starting=False, readings=[], findings=None)
         self._server.screen = self._page
         runs = earlier_runs()
         self._runs |= {row["run"] for row in runs}
@@ -108,9 +108,9 @@ class Lesson(Watcher):
         with stopped_by_signals(controls) as signals, suppress(KeyboardInterrupt):
             try:
                 for found in checkups(make_request("script", self._settings(), {}), controls, self):
-                    self._page.show(problems=found.problems)
+                    self._page.show(findings=in_page_terms("\n".join(found.problems)))
             except (LightseekerError, OSError) as error:
-                self._page.show(problems=[str(error)])
+                self._page.show(findings=in_page_terms(str(error)))
         self._page.show(readings=[])
         if signals:
             raise KeyboardInterrupt
@@ -151,7 +151,7 @@ class Lesson(Watcher):
             self._server.screen = view
             self._page.show(starting=False)
             shown.append(view)
-            with view.running(PAGE_WAIT):
+            with view.running(inf):  # a page has asked for this run, and is on its way
                 yield view
 
         try:

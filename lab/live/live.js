@@ -4,7 +4,7 @@ import { offer, offerRun } from "after.js";
 import { toCurve } from "curve.js";
 import { all, byId, focusedButton, onButton, onKey, run, set, write } from "dom.js";
 import { driveByKeys } from "keys.js";
-import { LampMover } from "lamp.js";
+import { moveLightByHand } from "lamp.js";
 import { ask, notify, setUsualNotice } from "notice.js";
 import { listen, send } from "socket.js";
 import { toStep } from "step.js";
@@ -56,7 +56,6 @@ function receive(news) {
   }
   announceChanges(before);
   showControls();
-  lampMover?.follow(status.pose?.slice(3), !status.ending);
   const { freshWeights, pose, walker, marks } = status;
   const still = standing() || Boolean(status.ending);
   if (curve)
@@ -101,6 +100,7 @@ function showControls() {
   for (const [id, on] of Object.entries(switches))
     if (byId(id)) set(byId(id), { "aria-pressed": on ?? true });
   showSpeed(status.speed);
+  byId("room").classList.toggle("draggable", hasLight && !status.ending);
   byId("undo").hidden = !status.can_undo || Boolean(status.ending);
   for (const button of all(".weight, #speeds button, footer > button:not(#theme, #help)"))
     button.disabled = Boolean(status.ending || status.question);
@@ -146,7 +146,7 @@ function askForWeight(button, place) {
   field.select();
 }
 
-const lampMover = hasLight ? new LampMover(() => !status.driving) : null;
+if (hasLight) moveLightByHand(() => !status.driving);
 listen(receive, () => {
   byId("after").hidden = true;
   if (!status.ending) receive({ status: { ...status, ending: { how: "lost", text: LOST } } });

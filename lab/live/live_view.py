@@ -5,15 +5,15 @@ import time
 import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from math import inf
 from typing import Any
 
 from ...agent.errors import LightseekerError
 from ...robot.controls import Controls
 from ...robot.loop import IDLE_SECONDS
-from ...sim.scenery import walker_at
 from ...tasks import Step
-from ..backends.connection import Connection
+from ..backends.connection import Connection, Scene
 from ..report.verdict import verdict_of
 from ..runs.folder import REPORT_FILE, open_run
 from ..runs.plan import Plan
@@ -23,30 +23,32 @@ from .feed import Feed
 from .pacer import Pacer
 from .render import render
 from .requests import Answer, Button, Control, Drive, Lamp, Request, Speed, Weight
-from .server import Screen
+from .start_page import StartPage, in_page_terms
 
 # The robot stands sooner, when the loop's own lease lapses. This frees the keys for good.
 DRIVER_SILENCE = 1.5
-RELOAD_SECONDS = 3.0  # a page that is gone for longer is closed
 
 
 class LiveView(Feed):
     """A watcher in the loop's thread, and a screen in the server's."""
 
     def __init__(
-        self, plan: Plan, connection: Connection, controls: Controls, lesson: Screen | None = None
+        self,
+        plan: Plan,
+        connection: Connection,
+        controls: Controls,
+        lesson: StartPage | None = None,
     ) -> None:
         """`lesson` is the start page, if the run began there."""
         super().__init__(plan)
         self.speed = 1.0
-        self.patience_seconds = inf  # a run that is paused with no page open ends after this long
+        self.patience_seconds = inf  # how long a pause or a question lasts with no page open
         self.was_stopped = False  # by a page
         self.learned = ""  # the run in which the weights were learned
-        self._lesson = lesson
+        self._lesson, self._worded = lesson, in_page_terms if lesson else str
         self._ending: dict[str, str] | None = None
         self._controls, self._pacer = controls, Pacer(connection, controls)
         self._stretch = stretch = plan.stretch
-        self._swapped = stretch.swapped
         self._driver: object = None  # the tab that has the keys
         self._holder: object = None  # the tab that has moved the light
         self._driver_heard = self._stepped = time.monotonic()
@@ -86,19 +88,20 @@ class LiveView(Feed):
                     lines[-1] += f" Its report is {REPORT_FILE} there."
                     in_vain = verdict.kind == "never arrived"
                     lines.append(next_step(self._stretch, folder, self.number, True, in_vain))
-        return {"how": how, "text": "\n".join(lines)} | saved
+        return {"how": how, "text": self._worded("\n".join(lines))} | saved
 
     def ask(self, question: str, answers: Sequence[str]) -> str | None:
-        """Wait for one of the answers. None if the run is stopped or no page is open."""
+        """Wait for one of the answers. None if the run is stopped or no page is there."""
         self._answer, self._question = None, (question, answers)
         while self._answer not in answers and not self._controls.stopping:
-            if time.monotonic() - self._seen > RELOAD_SECONDS:
+            if self._seen < 0 or self._is_deserted():
                 break
             time.sleep(IDLE_SECONDS)
         self._question = None
         return self._answer if self._answer in answers else None
 
     def on_step(self, step: Step) -> None:
+        self._pacer.pose = step.pose  # no page may get a step before its pose
         super().on_step(step)
         # The driver's lease runs on the robot's clock, and nobody steers at 16 times the speed.
         speed = self.speed if self._driver is None else min(1, self.speed)
@@ -107,37 +110,32 @@ class LiveView(Feed):
 
     def on_idle(self) -> None:
         self._pacer.pass_time(IDLE_SECONDS)
-        now = time.monotonic()
-        if self._driver is not None and now - self._driver_heard > DRIVER_SILENCE:
+        if self._driver is not None and time.monotonic() - self._driver_heard > DRIVER_SILENCE:
             self.lose(self._driver)
-        if now - max(self._seen, self._stepped) > self.patience_seconds:
+        if self._is_deserted():
             self._controls.send("stop")
 
-    def updates(self, tab: object) -> Iterator[dict[str, Any]]:
-        number, told = -1, None
-        while True:
-            self._seen, status = time.monotonic(), self._status(tab)
-            number, news = self.since(number)
-            yield news | {"status": status} if news or status != told else {}
-            told = status
+    def _is_deserted(self) -> bool:
+        return time.monotonic() - max(self._seen, self._stepped) > self.patience_seconds
 
-    def _status(self, tab: object) -> dict[str, Any]:
-        pose, room = self._pacer.pose, self._stretch.room
-        return self.state | {
-            "started": bool(self.state),
-            "driving": self._driver is tab,
-            "speed": self.speed,
-            "swapped": self._swapped,
-            "freshWeights": self.fresh_weights,
-            "pose": pose and [round(float(number), 3) for number in pose],
-            "walker": room and walker_at(room, self.time),
-            "marks": self.marks(),
-            "notice": self.notice,
-            "warning": self.warning,
-            "number": self.number,
-            "question": self._question,
-            "ending": self._ending,
-        }
+    def updates(self, tab: object) -> Iterator[dict[str, Any]]:
+        told = {"number": -1}
+        while True:
+            # The ending is read first, so that no step is still to come after it.
+            self._seen, ending = time.monotonic(), self._ending
+            news, pose = self.since(told["number"]), self._pacer.pose
+            news["status"] |= {
+                "driving": self._driver is tab,
+                "speed": self.speed,
+                "swapped": self._stretch.swapped_at_end,
+                "pose": pose and [round(float(number), 3) for number in pose],
+                "notice": self._worded(self.notice),
+                "warning": self._worded(self.warning),
+                "question": self._question,
+                "ending": ending,
+            }
+            yield news if news["status"] != told else {}
+            told = news["status"]
 
     def obey(self, tab: object, request: Request) -> None:
         match request:
@@ -148,8 +146,8 @@ class LiveView(Feed):
                 if command in ("pause", "resume", "step") and self._driver is not None:
                     self._release()
             case Button(command="take"):
+                self._drive(None)  # first, or the loop's thread could find the new driver silent
                 self._driver = tab
-                self._drive(None)
             case Button(command="release") if tab is self._driver:
                 self._release()
             case Drive(action=int(action)) if action >= len(self._stretch.actions):
@@ -159,11 +157,10 @@ class LiveView(Feed):
             case Speed(speed=speed):
                 self.speed = speed
             case Button(command="swap"):
-                self._swapped = not self._swapped
                 self._pacer.changes.append(lambda scene: scene.swap_motor_cables())
-            case Lamp(x=x, y=y):
+            case Lamp():
                 self._holder = tab
-                self._pacer.changes.append(lambda scene: scene.move_lamp(x, y))
+                self._pacer.changes.append(partial(_move_lamp, request))
             case Button(command="let go") if tab is self._holder:
                 self._holder = None
                 self._pacer.changes.append(lambda scene: scene.let_go())
@@ -189,3 +186,8 @@ class LiveView(Feed):
     def _release(self) -> None:
         self._driver = None
         self._controls.send("release")
+
+
+def _move_lamp(request: Lamp, scene: Scene) -> None:
+    x, y = scene.pose()[3:] if request.command == "nudge" else (0, 0)
+    scene.move_lamp(x + request.x, y + request.y)

@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from ...robot.controls import Controls
 from ...robot.loop import IDLE_SECONDS
@@ -18,7 +18,7 @@ class Pacer:
         self._paced = not connection.real_time
         self._due = 0.0
         self.changes: deque[Callable[[Scene], None]] = deque()  # any thread may add one
-        self.pose = self._scene.pose() if self._scene else None
+        self.pose: Sequence[float] | None = self._scene.pose() if self._scene else None
 
     def pass_time(self, seconds: float) -> None:
         """Call this from the loop's thread."""

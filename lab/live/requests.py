@@ -35,7 +35,7 @@ class Speed(Request):
 
 
 class Lamp(Request):
-    command: Literal["lamp"]
+    command: Literal["lamp", "nudge"]  # to this place, or by this much
     x: float
     y: float
 

@@ -15,10 +15,10 @@ function receive(news) {
   if (news.offers || news.picked) showPicks();
   if (news.readings) showReadings();
   if (news.runs) showRuns();
-  const { problems, starting, error } = state;
+  const { findings, starting, error } = state;
   setUsualNotice(error ?? "", Boolean(error));
-  const findings = problems ? problems.join("\n") || FINE : "Looking…";
-  write(set(byId("findings"), { class: problems?.length ? "trouble" : "" }), findings);
+  const text = findings === "" ? FINE : (findings ?? "Looking…");
+  write(set(byId("findings"), { class: findings ? "trouble" : "" }), text);
   write(byId("start"), starting ? "Starting…" : "Start");
   byId("start").disabled = starting || !state.offers;
 }

@@ -13,6 +13,7 @@ import pandas as pd
 import pytest
 from nbclient import NotebookClient
 from nbformat import read
+from traitlets.config import Config
 
 import lightseeker
 from lightseeker.agent import DefaultLearner, make_learner
@@ -152,7 +153,11 @@ def test_gymnasium_on_a_virtual_brick_follows_its_sensors():
 
 def test_the_notebook_runs_and_shows_its_results():
     notebook = read(NOTEBOOK, as_version=4)
-    NotebookClient(notebook, extra_arguments=["--HistoryManager.enabled=False"]).execute()
+    # Another test could take a TCP port between the client's choosing it and the kernel's start.
+    config = Config(KernelManager={"transport": "tcp" if os.name == "nt" else "ipc"})
+    NotebookClient(
+        notebook, config=config, extra_arguments=["--HistoryManager.enabled=False"]
+    ).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     pages = [
         output.data["text/html"] for output in outputs if "text/html" in output.get("data", {})

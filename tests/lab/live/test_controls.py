@@ -220,6 +220,7 @@ def test_a_second_tab_shows_the_true_state(page, browser, watched):
         other.click("#drive")
         expect(page.locator("h1")).to_have_text("Driven in another tab")
         expect(page.locator("#pause")).to_contain_text("Pause")
+        expect(other.locator("#drive")).to_have_attribute("aria-pressed", "true")
         other.click("#drive")
         expect(page.locator("h1")).to_have_text("Ready")
     run.controls.send("resume")
@@ -256,4 +257,39 @@ def test_the_mouse_holds_the_torch_until_it_leaves_the_room(page, watched):
     held = run.steps[0].pose[3:]
     assert run.steps[-1].pose[3:] == held
     page.hover("h1")
+    run.until(lambda: take_steps(page, run).pose[3:] != held)
+
+
+def test_a_finger_holds_the_torch_until_it_lifts_whatever_else_touches(page, watched):
+    page.set_viewport_size({"width": 390, "height": 800})  # so that the page could scroll
+    browser = page.context.new_cdp_session(page)
+    browser.send("Emulation.setTouchEmulationEnabled", {"enabled": True, "maxTouchPoints": 2})
+    run = watched({"task": "torch"}, speed=1000)
+    visit(page, run)
+    box = page.locator("#room").bounding_box()
+
+    def touch(kind, *downs, finger=0):
+        x, top, height = box["x"] + box["width"] / 2, box["y"], box["height"]
+        points = [{"x": x, "y": top + down * height, "id": finger} for down in downs]
+        browser.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+        return points[0]
+
+    def torch_is_under(point):
+        page.evaluate("() => new Promise(requestAnimationFrame)")
+        drawn = page.locator("#lamp").bounding_box()
+        return drawn["y"] - 10 < point["y"] < drawn["y"] + drawn["height"] + 10
+
+    first = run.scene.pose()[3:]
+    assert torch_is_under(touch("touchStart", 0.7))
+    run.until(lambda: run.scene.pose()[3:] != first)
+    touched = run.scene.pose()[4]
+    assert torch_is_under(finger := touch("touchMove", 0.3))
+    run.until(lambda: run.scene.pose()[4] > touched + 0.3)
+    held = run.scene.pose()[3:]
+    touch("touchStart", 0.8, finger=1)
+    touch("touchEnd", 0.8, finger=1)
+    assert torch_is_under(finger)
+    assert take_steps(page, run, 20).pose[3:] == held
+    assert page.evaluate("scrollY") == 0
+    touch("touchEnd", 0.3)
     run.until(lambda: take_steps(page, run).pose[3:] != held)

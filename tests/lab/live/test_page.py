@@ -111,10 +111,10 @@ def test_an_old_update_is_not_shown_as_new(page, watched):
 def test_everything_is_legible_on_every_screen_after_many_changes(page, watched, layout_faults):
     run = watched({"robot": "sim:lamp"}, speed=1000)
     visit(page, run)
-    for number in (400, 401, 403, 420, 900):
+    for swaps, number in enumerate((400, 401, 403, 420, 900), 1):
         drive_until(page, run, lambda step, number=number: step.number >= number)
         page.click("#swap")
-        expect(page.locator("#notice")).to_contain_text("cables")
+        expect(page.locator("#swap[aria-pressed=true]")).to_have_count(swaps % 2)
     drive_until(page, run, lambda step: step.update and step.number > 1100)
     expect(page.locator("text.mark")).to_have_text(["swap \N{MULTIPLICATION SIGN}4", "swap"])
     arrivals = sum(step.event == "arrived" for step in run.steps)

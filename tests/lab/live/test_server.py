@@ -86,9 +86,9 @@ def test_a_bad_command_closes_that_page_and_leaves_the_run_alone(watched):
 
         async def conversation(page, message=message):
             await page.send_str(message)
-            async for _ in page:
+            while (answer := await page.receive()).type is aiohttp.WSMsgType.TEXT:
                 pass
-            return page.close_code
+            return answer.data
 
         assert talk(run, conversation) in (1003, 1009)
     run.until_standing()
@@ -158,6 +158,34 @@ def test_only_the_driver_drives_and_giving_back_the_keys_leaves_the_pace_alone(w
         run.view.obey("first", Drive(command="drive", action=2))
         run.view.obey("first", Button(command="release"))
     assert sent == [("drive", None), ("drive", 2), ("release",)]
+
+
+def test_a_driver_who_has_just_taken_the_keys_is_not_found_silent(watched):
+    run = watched()
+    run.until_standing()
+    run.view._driver_heard -= 60
+    drive = run.view._drive
+
+    def interrupted_by_the_loop(action):
+        run.view.on_idle()
+        drive(action)
+
+    with patch.object(run.view, "_drive", interrupted_by_the_loop):
+        run.view.obey("tab", Button(command="take"))
+    assert next(run.view.updates("tab"))["status"]["driving"]
+
+
+def test_a_page_gets_steps_and_status_of_one_moment(watched):
+    run = watched({"steps": 3000}, speed=1000)
+    run.until_standing()
+    run.controls.send("resume")
+    for news in filter(None, run.view.updates("tab")):
+        time.sleep(0.001)
+        if news.get("rows"):
+            assert int(news["rows"][-1].split(",")[0]) == news["status"]["number"]
+        if news["status"]["ending"]:
+            break
+    assert news["status"]["number"] == 3000
 
 
 @pytest.mark.parametrize(("speed", "steps"), [(1, 6), (10, 60)])

@@ -15,6 +15,7 @@ from lightseeker.cli.main import main
 from lightseeker.lab import driving
 from lightseeker.lab.backends import stock, virtual_stock
 from lightseeker.lab.live import lesson, offers, watch
+from lightseeker.lab.live.start_page import IN_THE_TERMINAL, in_page_terms
 from lightseeker.lab.report.verdict import verdict_of
 from lightseeker.lab.runs.folder import open_run
 from support.live import MARKUP
@@ -169,6 +170,20 @@ def test_a_students_file_runs_only_once_it_is_picked_and_its_error_is_shown(page
     Path("mine.py").write_text(LEAVES_A_MARK)
     press(page, "Go on")
     expect(page.locator("#step")).to_have_text("8")
+
+
+def test_an_error_gives_its_next_step_in_the_terms_of_the_page(page, start):
+    start("--task", "line", "--learner", "mlp")
+    press(page, "Start")
+    expect(page.locator("#notice")).to_contain_text("use the learner default or textbook. Pick")
+
+
+@pytest.mark.parametrize(
+    "step", ["with --set wiring.motors=B,C", "`lightseeker check --robot usb`"]
+)
+def test_a_next_step_that_the_page_cannot_take_stays_whole_and_says_where_to_type_it(step):
+    assert in_page_terms(step) == f"{step}\n{IN_THE_TERMINAL}"
+    assert in_page_terms("sudo udevadm control --reload") == "sudo udevadm control --reload"
 
 
 def test_only_listed_runs_are_served_and_a_report_cannot_act(page, start, layout_faults):
