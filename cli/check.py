@@ -51,15 +51,11 @@ def run(args: Namespace) -> Output:
     if found.step_seconds is not None:
         rows.append(["step time", f"{found.step_seconds * 1000:.0f} ms"])
     rows.append(["calibration", "in use" if calibrated else "none (learning needs none)"])
-    verdict = "No problems found while standing still."
-    if found.problems:
-        verdict = listed(found.problems)
-    elif not found.dark_readings:
-        verdict = "The robot is in order, but the lamp or the line is NOT tested."
+    verdict = listed(found.problems) or "No problems found while standing still."
     if found.readings is None:
         verdict += "\nThe light and the timing are not tested yet: check again after the fix."
     data = {"ok": not found.problems, "calibrated": calibrated, **brick_data(stretch)}
-    data |= {name: value for name, value in vars(found).items() if name != "stretch"}
+    data |= {name: value for name, value in vars(found).items() if name not in ("stretch", "scene")}
     text = "\n\n".join([aligned(rows), verdict, *found.notes])
     return Output(data, text, 1 if found.problems else 0)
 
@@ -79,4 +75,4 @@ def robot_rows(stretch: "Stretch") -> list[list[str]]:
 
 def listed(problems: list[str]) -> str:
     heading = "1 problem:" if len(problems) == 1 else f"{len(problems)} problems:"
-    return "\n".join([heading, *(f"- {problem}" for problem in problems)])
+    return "\n- ".join([heading, *problems]) if problems else ""

@@ -1,8 +1,8 @@
 """Looks a robot over before class. Nothing moves."""
 
 import math
-from collections.abc import Generator, Iterator
-from contextlib import closing, suppress
+from collections.abc import Generator
+from contextlib import closing
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -24,12 +24,25 @@ from .scripted_drive import ScriptedDrive
 
 STEPS = 20
 SLOWEST_BEAT = 1.5
+DARKEN = {
+    "ambient": "Switch the lamp or the torch off.",
+    "reflect": "Put the robot on the line, so that every sensor is over the tape.",
+}
+UNTESTED = {
+    "ambient": "The lamp is not tested: it may be off, since a window looks just the same",
+    "reflect": "The line is not tested, since nobody put the robot on it",
+}
+UNSEEN = (
+    "Standing still, the check cannot find a window elsewhere that rivals the lamp, and does not "
+    "test the motors. `lightseeker calibrate` does both."
+)
 
 
 @dataclass
 class Checkup:
     # It holds the brick and the wiring that was used.
     stretch: Stretch
+    scene: Scene | None = None
     devices: dict[str, str] = field(default_factory=dict)
     volts: float | None = None
     readings: list[float] | None = None
@@ -41,73 +54,68 @@ class Checkup:
     notes: list[str] = field(default_factory=list)
 
 
-def checkups(request: Request, controls: Controls, watcher: Watcher) -> Iterator[Checkup]:
+def checkups(
+    request: Request, controls: Controls, watcher: Watcher, arranged: bool = False
+) -> Generator[Checkup, None, None]:
     """One for every 20 steps, wherever the robot points, until it is stopped or fails."""
-    with suppress(KeyboardInterrupt):
-        for found, _, _ in _looks(request, controls, watcher):
-            yield found
+    found, mode = Checkup(first_stretch(request)), request.task_class().SENSOR_MODE
+    try:
+        with connected(request, controls, accept_another_brick=True) as (connection, stretch):
+            found = Checkup(stretch, connection.scene)
+            if arranged:
+                _arrange(found, mode, dark=False)
+            with connection.open_robot(stretch.settings.wiring, mode) as robot:
+                scripted = ScriptedDrive(robot, stretch, controls, [watcher])
+                while True:
+                    found = Checkup(stretch, connection.scene, robot.devices())
+                    _judge_steps(found, scripted.drive([STANDING] * STEPS), stretch.settings)
+                    found.problems[:0] = scripted.warnings
+                    yield found
+    except BadInputError:
+        raise
+    except LightseekerError as error:
+        problems = error.problems if isinstance(error, SetupError) else [str(error)]
+    yield Checkup(found.stretch, devices=found.devices, problems=problems)
 
 
 def check_robot(request: Request, controls: Controls) -> Checkup:
-    """Also compares the light with and without the lamp or the line."""
-    with closing(_looks(request, controls, Watcher(), arranged=True)) as looks:
-        found, scene, mode = next(looks)
-        if found.readings is None:
+    """Also compares the light with and without the lamp or the line. Without that, none passes."""
+    mode = request.task_class().SENSOR_MODE
+    with closing(checkups(request, controls, Watcher(), arranged=True)) as looks:
+        found = next(looks)
+        if not any(lit := found.readings or []):
             return found
-        if scene:
-            _arrange(scene, found.stretch, mode, dark=True)
-        if scene or (
-            terminal.someone_is_there() and terminal.ask(lighting.DARKEN[mode], ["Go on"])
-        ):
-            dark, _, _ = next(looks)
-            found.dark_readings = dark.readings
-            found.problems += [] if dark.readings else dark.problems
-    levels, arrive_at = (
-        (found.readings, found.dark_readings),
-        found.stretch.settings.drive.arrive_at,
-    )
-    if any(found.readings):
-        problems, found.notes = (
-            lighting.at_line(*levels)
-            if mode == "reflect"
-            else lighting.at_lamp(*levels, found.noise or 0.0, arrive_at)
-        )
-        found.problems += problems
+        if _arrange(found, mode, dark=True) or terminal.ask(DARKEN[mode], ["Go on"]):
+            second = next(looks)
+            found.dark_readings = second.readings
+            found.problems += [] if second.readings else second.problems
+        else:
+            found.problems.append(
+                f"{UNTESTED[mode]}. Check in a terminal, which asks for your help, or run "
+                "`lightseeker calibrate`, which drives and needs none."
+            )
+    dark, arrive_at = found.dark_readings, found.stretch.settings.drive.arrive_at
+    if mode == "reflect":
+        found.problems += lighting.at_line(lit, dark)
+    elif problem := lighting.at_lamp(lit, dark, found.noise or 0.0, arrive_at):
+        found.problems.append(problem)
+    elif dark:
+        found.notes += [UNSEEN, *lighting.weak_lamp(lit, dark)]
     return found
 
 
-def _arrange(scene: Scene, stretch: Stretch, mode: str, dark: bool) -> None:
-    """In a simulator, do what the user is asked to do."""
+def _arrange(found: Checkup, mode: str, dark: bool) -> bool:
+    """In a simulator, do what the user is asked to do. False if this is none."""
+    if not (scene := found.scene):
+        return False
     if mode == "reflect":
         scene.stand_across_line(0.0 if dark else 0.06)
     elif dark:
         scene.switch_lamp(False)
     else:
-        aimed = scene.room.sensor_angles[1 if len(stretch.settings.wiring.sensors) == 1 else 0]
-        scene.stand_near_lamp(math.radians(aimed))
-
-
-def _looks(
-    request: Request, controls: Controls, watcher: Watcher, arranged: bool = False
-) -> Generator[tuple[Checkup, Scene | None, str], None, None]:
-    found, scripted, mode = Checkup(first_stretch(request)), None, request.task_class().SENSOR_MODE
-    try:
-        with connected(request, controls, accept_another_brick=True) as (connection, stretch):
-            found = Checkup(stretch)
-            if arranged and connection.scene:
-                _arrange(connection.scene, stretch, mode, dark=False)
-            with connection.open_robot(stretch.settings.wiring, mode) as robot:
-                scripted = ScriptedDrive(robot, stretch, controls, [watcher])
-                while True:
-                    found = Checkup(stretch, robot.devices())
-                    _judge_steps(found, scripted.drive([STANDING] * STEPS), stretch.settings)
-                    found.problems[:0] = scripted.warnings
-                    yield found, connection.scene, mode
-    except BadInputError:
-        raise
-    except LightseekerError as error:
-        problems = error.problems if isinstance(error, SetupError) else [str(error)]
-    yield Checkup(found.stretch, found.devices, problems=problems), None, mode
+        is_alone = len(found.stretch.settings.wiring.sensors) == 1
+        scene.stand_near_lamp(math.radians(scene.room.sensor_angles[1 if is_alone else 0]))
+    return True
 
 
 def _judge_steps(found: Checkup, steps: list[Step], settings: Settings) -> None:

@@ -21,9 +21,8 @@ def confirm_direction(
     """Put the answer into the stretch's wiring. With nobody to ask, nothing moves or changes."""
     if stretch.direction_known or not stretch.serial_number:
         return
-    ask = ask or (terminal.ask if terminal.someone_is_there() else None)
-    if ask and ask("Put the robot on the floor.", ["Drive"]):
-        settings, scene = stretch.settings, connection.scene
+    ask, settings, scene = ask or terminal.ask, stretch.settings, connection.scene
+    if ask("Put the robot on the floor.", ["Drive"]):
         with connection.open_robot(settings.wiring) as robot:
             signs = ask_for_signs(
                 robot, settings.wiring.motor_signs, settings.drive.wheel_speed, _asker(ask, scene)

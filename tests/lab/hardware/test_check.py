@@ -124,23 +124,27 @@ def test_a_classroom_does_not_hide_a_lamp_that_is_off_or_sensors_that_face_the_f
         ([40, 20, 2], [3, 2, 2], ""),
         ([12, 20, 40], [10, 10, 10], "right sensor sees more of the lamp"),
         ([40, 20, 2], None, ""),
-        ([30, 28, 41], None, "right sensor sees more light"),
+        ([30, 28, 41], None, "right sensor sees more of the light"),
         ([30, 29, 28], None, "Low contrast"),
         ([1], None, "Low contrast"),
     ],
 )
 def test_the_light_with_and_without_the_lamp(lit, dark, words):
-    found, notes = lighting.at_lamp(lit, dark, noise=0.5, arrive_at=101)
-    assert [words in problem for problem in found] == [True] * bool(words)
-    assert any("not told from other light" in note for note in notes) == (dark is None)
+    problem = lighting.at_lamp(lit, dark, noise=0.5, arrive_at=101)
+    assert (words in problem, bool(problem)) == (True, bool(words))
+
+
+@pytest.mark.parametrize(("lit", "weak"), [([34, 30], False), ([32, 30], True), ([34, 41], True)])
+def test_a_lamp_that_hardly_stands_out_gets_a_note(lit, weak):
+    assert bool(lighting.weak_lamp(lit, [30, lit[1]])) == weak
 
 
 def test_the_line_task_compares_floor_and_tape(cli):
     found = cli("check", "--task", "line", "--json").data
     assert found["problems"] == []
     assert max(found["dark_readings"]) + 10 < min(found["readings"])
-    assert "30 on the floor and 25 on the line" in lighting.at_line([30], [25])[0][0]
-    assert "reads 4 on the floor." in lighting.at_line([4], None)[0][0]
+    assert "30 on the floor and 25 on the line" in lighting.at_line([30], [25])[0]
+    assert "reads 4 on the floor." in lighting.at_line([4], None)[0]
 
 
 def test_a_page_gets_readings_until_the_cable_is_pulled(monkeypatch):
