@@ -127,7 +127,7 @@ def _ask(request: "Request") -> Output:
 def _forget(request: "Request") -> Output:
     from ..lab import backends
     from ..lab.hardware.connecting import first_stretch, identify
-    from ..lab.hardware.saved_robots import calibration_path, forget_direction
+    from ..lab.hardware.saved_robots import calibration_path
 
     stretch = first_stretch(request)
     with backends.connect(stretch.settings, stretch.room) as connection:
@@ -135,7 +135,6 @@ def _forget(request: "Request") -> Output:
     path = calibration_path(stretch)
     there = path.exists()
     path.unlink(missing_ok=True)
-    forget_direction(stretch)
     text = f"Deleted {path}." if there else f"{stretch.settings.robot} has no saved calibration."
     return Output({"forgotten": there, "file": path}, text)
 

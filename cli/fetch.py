@@ -13,9 +13,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> Output:
     from ..agent.errors import BadInputError
     from ..lab import backends
+    from ..lab.backends.ev3dev.fetch import fetch
     from ..lab.backends.ev3dev.ssh import SshConnection
+    from ..lab.hardware import saved_robots
     from ..lab.hardware.connecting import first_stretch
-    from ..lab.hardware.saved_robots import load_direction, save_direction
     from ..lab.report.run import write_run_report
 
     stretch = first_stretch(options.robot_request(args))
@@ -24,14 +25,14 @@ def run(args: Namespace) -> Output:
             raise BadInputError(
                 "Only a brick with ev3dev keeps runs. Name it: --robot ssh://robot@ev3dev.local"
             )
-        fetched = connection.fetch_runs()
+        fetched = fetch(connection.shell())
     lines = []
     for folder, brought in fetched.brought.items():
         write_run_report(brought)
         last = brought.stretch  # its question may have been answered with the brick's buttons
         answered = last.direction_known and "motor_signs" not in last.given.get("wiring", {})
-        if answered and not load_direction(last, last.settings.wiring.motors):
-            save_direction(last)
+        if answered and not saved_robots.load(last).signs_for(last.settings.wiring):
+            saved_robots.save_direction(last)
         lines.append(f"{folder}: {brought.summary()}")
         if brought.stretch.failure:
             lines.append(f"  It ended early: {brought.stretch.failure}")

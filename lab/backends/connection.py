@@ -68,3 +68,13 @@ class Connection(ABC):
     def detach(self, plan: Plan) -> str:
         """Leave the plan running on the robot, and return what to tell the user."""
         raise BadInputError("--detach needs a brick with ev3dev: --robot ssh://robot@ev3dev.local")
+
+
+class OwnRobotConnection(Connection):
+    """For `robot=` with an instance of the user's own subclass of `Robot`."""
+
+    def __init__(self, robot: Robot) -> None:
+        self._robot = robot
+
+    def open_robot(self, wiring: Wiring, sensor_mode: str = "ambient") -> Robot:
+        return self._robot

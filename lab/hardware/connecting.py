@@ -8,7 +8,7 @@ room carry on only with that room.
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import Any
 
 from ...agent.errors import BadInputError
 from ...robot.config.drive import SLOWEST, STEP_SECONDS, TURN_RATIO, Calibration
@@ -20,8 +20,7 @@ from ...sim.named_rooms import DEFAULT_ROOM, with_kit
 from ...sim.room import Room
 from ...tasks import Task
 from .. import backends
-from ..backends.connection import Connection
-from ..backends.own_robot import OwnRobotConnection
+from ..backends.connection import Connection, OwnRobotConnection
 from ..files import validated
 from ..learners import task_name
 from ..progress import say
@@ -31,6 +30,7 @@ from ..runs.record import Stretch
 from ..runs.run import Run
 from ..settings import Settings
 from . import discovery, saved_robots
+from .saved_robots import SavedRobot
 
 # A run's files never choose the robot or the code, and each command has its own length.
 NOT_CARRIED_ON = dict.fromkeys(("robot", "learner", "task", "steps", "room"), True)
@@ -45,10 +45,11 @@ def connected(
     """The connection, and a stretch with every setting of the robot resolved."""
     stretch = _stretch_for_task(request)
     if request.own_robot:
-        own = OwnRobotConnection(request.own_robot)
-        wiring = {"sensors": own.sensor_ports()} | stretch.given.get("wiring", {})
+        # It has no ports, so its sensors are numbered.
+        numbers = tuple(range(1, len(request.own_robot.read()) + 1))
+        wiring = {"sensors": numbers} | stretch.given.get("wiring", {})
         stretch.settings = stretch.settings.changed({"wiring": wiring})
-        yield own, _resolved(stretch, request.earlier)
+        yield OwnRobotConnection(request.own_robot), _resolved(stretch, request.earlier)
         return
     if stretch.room and not stretch.room.wiring:  # it will be cabled as the settings say
         _resolved(stretch, request.earlier)
@@ -141,29 +142,19 @@ def _choose_robot_and_room(stretch: Stretch, request: Request, task: type[Task])
         stretch.room = load_room(stretch.room_name, stretch.settings.seed, given.room, task.ROOM)
 
 
-class Known(NamedTuple):
-    """How this robot was before: when it was calibrated, or in the earlier run."""
-
-    wiring: Wiring
-    calibration: Calibration | None
-    turn_ratio: float | None
-
-
 def _resolved(stretch: Stretch, earlier: Run | None, brick: Brick | None = None) -> Stretch:
     """Fill in what depends on the robot. With no brick, nothing contradicts what is known."""
-    known = []
     is_own = stretch.settings.robot.startswith("class ")  # it has no address to be known by
-    if not is_own and (saved := saved_robots.load_calibration(stretch)):
-        known.append(Known(saved.wiring, saved.calibration, saved.turn_ratio))
+    known = [] if is_own else [saved_robots.load(stretch)]
     if earlier and _is_same_robot(stretch, earlier.stretch):
         _carry_on(stretch, _set_for(earlier, include=CORRECTIONS))
-        before = earlier.settings
-        same_wheels = _wheels(stretch.room) == _wheels(earlier.room)
-        ratio = before.drive.turn_ratio if same_wheels else None
-        known.append(Known(before.wiring, before.calibration, ratio))
-    _settle_ports(stretch, [one.wiring for one in known], earlier, brick)
-    _settle_signs(stretch)
-    _settle_calibration(stretch, known)
+        before = SavedRobot(robot=earlier.settings.robot, wiring=earlier.settings.wiring)
+        before.calibration = earlier.settings.calibration or Calibration()
+        if _wheels(stretch.room) == _wheels(earlier.room):
+            before.turn_ratio = earlier.settings.drive.turn_ratio
+        known.append(before)
+    _settle_ports(stretch, [one.wiring for one in known if one.wiring], earlier, brick)
+    _correct(stretch, known)
     _suit_the_body(stretch, (one.turn_ratio for one in known))
     _check_sensor_count(stretch.settings, earlier)
     return stretch
@@ -189,24 +180,15 @@ def _settle_ports(
     stretch.settings = settings.changed({"wiring": wiring})
 
 
-def _settle_signs(stretch: Stretch) -> None:
+def _correct(stretch: Stretch, known: list[SavedRobot]) -> None:
     """What someone has said of the motors' direction wins over all that was inferred."""
-    signs = stretch.given.get("wiring", {}).get("motor_signs")
-    if stretch.serial_number and not signs:
-        signs = saved_robots.load_direction(stretch, stretch.settings.wiring.motors)
-    if signs:
-        stretch.settings = stretch.settings.changed({"wiring.motor_signs": signs})
+    settings, given = stretch.settings, stretch.given.get("wiring", {}).get("motor_signs")
+    if signs := given or (known and known[0].signs_for(settings.wiring)):
+        stretch.settings = settings.changed({"wiring.motor_signs": signs})
         stretch.direction_known = True
-
-
-def _settle_calibration(stretch: Stretch, known: list[Known]) -> None:
-    if stretch.settings.calibration or stretch.task_class().SENSOR_MODE != "ambient":
-        return
-    for wiring, measured, _ in known:
-        fitting = measured and saved_robots.for_ports(measured, wiring, stretch.settings.wiring)
-        if fitting:
-            stretch.settings = stretch.settings.changed({"calibration": fitting.model_dump()})
-            return
+    fitting = next(filter(None, (one.calibration_for(settings.wiring) for one in known)), None)
+    if fitting and not settings.calibration and stretch.task_class().SENSOR_MODE == "ambient":
+        stretch.settings = stretch.settings.changed({"calibration": fitting.model_dump()})
 
 
 def _suit_the_body(stretch: Stretch, ratios: Iterable[float | None]) -> None:

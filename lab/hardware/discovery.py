@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from ...agent.errors import BadInputError
 from ...agent.spec import SENSOR_NAMES
 from ...robot.config.wiring import Wiring
 from ...robot.interface import LARGE_MOTOR, LIGHT_SENSOR, MEDIUM_MOTOR, TOUCH_SENSOR, SetupError
@@ -20,8 +21,8 @@ def find_wiring(given: Wiring, ports: dict[str, str], known: Sequence[Wiring] = 
         if name not in table:
             try:
                 table[name] = find(ports, known)
-            except SetupError as error:
-                problems += error.problems
+            except BadInputError as error:
+                problems.append(str(error))
     if problems:
         raise SetupError(problems)
     touch = [port for port in map(int, _on(ports, TOUCH_SENSOR)) if port not in table["sensors"]]
@@ -50,31 +51,25 @@ def _sensors(ports: dict[str, str], known: Sequence[Wiring]) -> tuple[int, ...]:
     for old in known:
         if len(old.sensors) > len(lights):
             missing = _listed(port for port in old.sensors if port not in lights)
-            raise SetupError(
-                [
-                    f"This robot had {len(old.sensors)} light sensors before, and now port "
-                    f"{missing} has none. Push the cable in. To go on with fewer, start a new run "
-                    "and name their ports with --set wiring.sensors="
-                ]
+            raise BadInputError(
+                f"This robot had {len(old.sensors)} light sensors before, and now port "
+                f"{missing} has none. Push the cable in. To go on with fewer, start a new run "
+                "and name their ports with --set wiring.sensors="
             )
     for old in (*known, STANDARD):
         if set(old.sensors) == set(lights) or (len(lights) == 4 and len(old.sensors) == 3):
             return old.sensors
     if not lights:
         others = _listed(f"{ports[port]} in port {port}" for port in "1234" if port in ports)
-        raise SetupError(
-            [
-                "No light sensor of a kind that works here is plugged in. Use an EV3 colour sensor "
-                f"or an NXT light sensor, but no NXT colour sensor. Found: {others or 'nothing'}."
-            ]
+        raise BadInputError(
+            "No light sensor of a kind that works here is plugged in. Use an EV3 colour sensor "
+            f"or an NXT light sensor, but no NXT colour sensor. Found: {others or 'nothing'}."
         )
     if len(lights) == 2:
-        raise SetupError(
-            [
-                f"Two light sensors were found, in ports {_listed(lights)}, which usually means "
-                "that a third has a loose cable. If the robot has just two, give the left and then "
-                f"the right: --set wiring.sensors={lights[0]},{lights[1]}"
-            ]
+        raise BadInputError(
+            f"Two light sensors were found, in ports {_listed(lights)}, which usually means "
+            "that a third has a loose cable. If the robot has just two, give the left and then "
+            f"the right: --set wiring.sensors={lights[0]},{lights[1]}"
         )
     return lights
 
@@ -90,11 +85,9 @@ def _motors(ports: dict[str, str], known: Sequence[Wiring]) -> tuple[Any, ...]:
     if len(alike) == 2:
         return tuple(alike)
     found = _listed(f"a {ports[port]} in port {port}" for port in sorted(large + medium))
-    raise SetupError(
-        [
-            f"The robot needs two drive motors of one kind, and has {found or 'no motor'}. Push "
-            "the cables in, or give the left and the right one, as in --set wiring.motors=B,C"
-        ]
+    raise BadInputError(
+        f"The robot needs two drive motors of one kind, and has {found or 'no motor'}. Push "
+        "the cables in, or give the left and the right one, as in --set wiring.motors=B,C"
     )
 
 

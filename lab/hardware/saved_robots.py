@@ -3,7 +3,6 @@
 import hashlib
 import os
 import re
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -14,10 +13,10 @@ from ...agent.errors import BadInputError
 from ...robot.config.drive import Calibration, TurnRatio
 from ...robot.config.wiring import Wiring
 from ...robot.interface import Brick, RobotError
-from ...robot.run_folder import StorageError, write_json
+from ...robot.run_folder import write_json
 from ...sim.room import Room
 from .. import backends
-from ..files import Model, user_path
+from ..files import user_path
 from ..runs.folder import read_stored
 from ..runs.record import Stored, Stretch
 
@@ -31,32 +30,31 @@ FIRST_ROOM_KEYS = (
 Signs = tuple[Literal[1, -1], Literal[1, -1]]
 
 
-class SavedCalibration(Stored):
+class SavedRobot(Stored):
     robot: str
-    wiring: Wiring
-    calibration: Calibration
+    wiring: Wiring | None = None  # with which it was calibrated, if it was
+    calibration: Calibration = Calibration()
     turn_ratio: TurnRatio | None = None
-
-
-class SavedDirection(Stored):
-    # By the left and the right motor's port, such as "BC".
+    # With which it was seen to drive forward, by the left and the right motor's port, as in "BC".
     motor_signs: dict[str, Signs] = {}
+
+    def calibration_for(self, wiring: Wiring) -> Calibration | None:
+        """An error belongs to the sensor on a port, whichever side the settings call it."""
+        measured = self.wiring.sensors if self.wiring and self.calibration.sensor_count else ()
+        if set(wiring.sensors) != set(measured):
+            return None
+        places = [measured.index(port) for port in wiring.sensors]
+        table = {name: [values[place] for place in places] for name, values in self.calibration}
+        return Calibration.model_validate(table)
+
+    def signs_for(self, wiring: Wiring) -> Signs | None:
+        ports = "".join(wiring.motors)
+        return self.motor_signs.get(ports) or self.motor_signs.get(ports[::-1], ())[::-1] or None
 
 
 class SavedAddress(Stored):
     name: str
     serial_number: str
-
-
-def for_ports(calibration: Calibration, measured_on: Wiring, wiring: Wiring) -> Calibration | None:
-    """An error belongs to the sensor on a port, whichever side the settings call it."""
-    if not calibration.sensor_count or set(wiring.sensors) != set(measured_on.sensors):
-        return None
-    places = [measured_on.sensors.index(port) for port in wiring.sensors]
-    table = calibration.model_dump()
-    return Calibration.model_validate(
-        {name: [values[place] for place in places] for name, values in table.items()}
-    )
 
 
 def calibration_path(stretch: Stretch) -> Path:
@@ -74,43 +72,32 @@ def calibration_path(stretch: Stretch) -> Path:
     return path
 
 
-def load_calibration(stretch: Stretch) -> SavedCalibration | None:
-    return _load(SavedCalibration, calibration_path(stretch))
+def load(stretch: Stretch) -> SavedRobot:
+    path, robot = calibration_path(stretch), stretch.settings.robot
+    try:
+        return read_stored(SavedRobot, path) if path.exists() else SavedRobot(robot=robot)
+    except BadInputError as error:
+        raise BadInputError(
+            f"{error}\nDelete that file, or run `lightseeker calibrate --forget` for this robot."
+        ) from error
 
 
 def save_calibration(
     stretch: Stretch, calibration: Calibration | None, turn_ratio: float | None = None
 ) -> Path:
     """With no calibration, one that was saved for these sensors stays."""
-    robot, wiring, path = stretch.settings.robot, stretch.settings.wiring, calibration_path(stretch)
-    if calibration is None and (old := load_calibration(stretch)):
-        calibration = for_ports(old.calibration, old.wiring, wiring)
-    table = {"robot": robot, "wiring": wiring, "turn_ratio": turn_ratio}
-    _save(path, SavedCalibration(calibration=calibration or Calibration(), **table))
+    saved, wiring, path = load(stretch), stretch.settings.wiring, calibration_path(stretch)
+    saved.calibration = calibration or saved.calibration_for(wiring) or Calibration()
+    saved.wiring, saved.turn_ratio = wiring, turn_ratio
+    write_json(str(path), saved.plain())
     return path
 
 
-def load_direction(stretch: Stretch, motors: Sequence[str]) -> Signs | None:
-    """The signs with which this brick was seen to drive forward on these ports."""
-    saved = _load(SavedDirection, _direction_path(stretch)) or SavedDirection()
-    ports = "".join(motors)
-    return saved.motor_signs.get(ports) or saved.motor_signs.get(ports[::-1], ())[::-1] or None
-
-
 def save_direction(stretch: Stretch) -> None:
-    path, wiring = _direction_path(stretch), stretch.settings.wiring
-    saved, ports = _load(SavedDirection, path) or SavedDirection(), "".join(wiring.motors)
-    saved.motor_signs.pop(ports[::-1], None)
-    _save(path, SavedDirection(motor_signs=saved.motor_signs | {ports: wiring.motor_signs}))
-
-
-def forget_direction(stretch: Stretch) -> None:
-    _direction_path(stretch).unlink(missing_ok=True)
-
-
-def _direction_path(stretch: Stretch) -> Path:
-    calibration = calibration_path(stretch)
-    return calibration.parent.with_name("directions") / calibration.name
+    saved, wiring = load(stretch), stretch.settings.wiring
+    saved.motor_signs.pop("".join(wiring.motors[::-1]), None)
+    saved.motor_signs["".join(wiring.motors)] = wiring.motor_signs
+    write_json(str(calibration_path(stretch)), saved.plain())
 
 
 def confirm_brick(robot: str, brick: Brick, accept_another: bool) -> None:
@@ -125,7 +112,7 @@ def confirm_brick(robot: str, brick: Brick, accept_another: bool) -> None:
             f"it was {last.name} ({last.serial_number}). Nothing has moved. If you want this one, "
             f"run `lightseeker check --robot {robot}` once."
         )
-    _save(path, SavedAddress(name=brick.name, serial_number=brick.serial_number))
+    write_json(str(path), SavedAddress(name=brick.name, serial_number=brick.serial_number).plain())
 
 
 def _room_identity(room: Room) -> str:
@@ -148,20 +135,3 @@ def _path(folder: str, label: str, identity: str = "") -> Path:
     home = os.environ.get("LIGHTSEEKER_HOME") or user_data_path("lightseeker", appauthor=False)
     name = re.sub("[^a-z0-9]+", "-", label)[:60]
     return user_path(home) / folder / f"{name}-{digest}.json"
-
-
-def _load(model: type[Model], path: Path) -> Model | None:
-    try:
-        return read_stored(model, path) if path.exists() else None
-    except BadInputError as error:
-        raise BadInputError(
-            f"{error}\nDelete that file, or run `lightseeker calibrate --forget` for this robot."
-        ) from error
-
-
-def _save(path: Path, content: Stored) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise StorageError(str(path.parent), error) from error
-    write_json(str(path), content.plain())
