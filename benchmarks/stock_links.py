@@ -4,11 +4,10 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
-from lightseeker.robot.stock.link import open_link
 from lightseeker.robot.stock.robot import StockRobot
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from support.stock_links import LINKS, count_pauses, learn_on, route_to, watch_sensors
+from support.stock_links import LINKS, count_pauses, learn_on, linked, route_to, watch_sensors
 
 __all__ = ["LINKS", "count_pauses", "learn_on", "robot_on", "watch_sensors"]
 
@@ -17,7 +16,7 @@ __all__ = ["LINKS", "count_pauses", "learn_on", "robot_on", "watch_sensors"]
 def robot_on(brick, kind):
     with (
         route_to(brick, kind) as route,
-        open_link(route, brick) as link,
+        linked(route, brick) as link,
         StockRobot(link) as robot,
     ):
         yield robot

@@ -3,6 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from ..lab.text import aligned, command_line
+from ..robot.interface import RobotError
+from ..robot.stock.choosing import Sighting, robot_text
 from .output import Output
 
 WIFI_ADVICE = "A brick on Wi-Fi is not listed: use wifi:HOST, with the address in its Brick Info."
@@ -13,11 +15,18 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Output:
+    from ..robot.stock.bluetooth import paired_bricks
     from ..robot.stock.serial_port import find_ports
-    from ..robot.stock.survey import survey
-    from ..robot.stock.usb import NO_BRICK
+    from ..robot.stock.usb import NO_BRICK, tried_bricks
 
-    bricks, notes = survey()
+    bricks: dict[str, Sighting] = {}
+    notes = []
+    for kind, find in (("usb", tried_bricks), ("bluetooth", paired_bricks)):
+        try:
+            found = find()
+            bricks |= {robot_text(kind, brick, found): brick for brick in found}
+        except RobotError as error:
+            notes.append(str(error))
     ports = find_ports()
     taken = {brick.path for brick in bricks.values()}
     others = [port for port in ports if port.device not in taken]

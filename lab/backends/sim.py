@@ -1,7 +1,6 @@
 """`--robot sim`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import nullcontext
 
 from ...robot.config.wiring import Wiring
 from ...robot.controls import Controls
@@ -41,6 +40,5 @@ class SimConnection(Connection):
         return run
 
 
-@contextmanager
-def connect(settings: Settings, room: Room) -> Iterator[Connection]:
-    yield SimConnection(settings, room)
+def connect(settings: Settings, room: Room) -> nullcontext[Connection]:
+    return nullcontext(SimConnection(settings, room))

@@ -1,7 +1,7 @@
 """A brick with LEGO's firmware: `--robot usb`, `bluetooth:NAME`, `wifi:HOST` and `serial:PORT`."""
 
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable
+from contextlib import closing
 
 from ...robot.config.wiring import Wiring
 from ...robot.controls import Controls
@@ -14,7 +14,6 @@ from ...robot.stock.robot import StockRobot, stop_all_motors
 from ...robot.stock.serial_port import SerialRoute
 from ...robot.stock.usb import UsbRoute
 from ...robot.stock.wifi import WifiRoute
-from ...sim.room import Room
 from ..settings import Settings
 from . import split_robot
 from .connection import Connection
@@ -68,7 +67,5 @@ def route_for(robot: str) -> Route:
     return ROUTES[kind](address.strip())
 
 
-@contextmanager
-def connect(settings: Settings, room: Room | None) -> Iterator[Connection]:
-    with closing(StockConnection(route_for(settings.robot))) as connection:
-        yield connection
+def connect(settings: Settings, room: None) -> closing[StockConnection]:
+    return closing(StockConnection(route_for(settings.robot)))

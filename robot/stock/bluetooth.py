@@ -11,7 +11,7 @@ from ..interface import Clock, RobotError
 from .choosing import Sighting, as_serial_number, choose
 from .link import HANG_UP_TRIES, DialError, Route, SocketTransport, Transport
 from .paired import BY_ADDRESS, paired_devices
-from .serial_port import BLUETOOTH_CHECKS, RANGE_ADVICE, SerialTransport, open_port
+from .serial_port import RANGE_ADVICE, SerialRoute, SerialTransport, open_port
 
 LEGO_PREFIX = "001653"
 # Linux's numbers. Python has names for them only if it was built with the BlueZ headers.
@@ -31,11 +31,8 @@ def paired_bricks(wanted: str = "") -> list[Sighting]:
     ]
 
 
-class BluetoothRoute(Route):
+class BluetoothRoute(SerialRoute):
     """`wanted` is a brick's name or serial number, or empty for the only paired brick."""
-
-    advice = RANGE_ADVICE
-    silence_advice = BLUETOOTH_CHECKS
 
     def __init__(self, wanted: str = "") -> None:
         self.name = f"bluetooth:{wanted}" if wanted else "bluetooth"

@@ -3,7 +3,7 @@
 import socket
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from itertools import count
 from random import randrange
 from typing import Any, Self
@@ -92,13 +92,9 @@ class DialError(RobotError):
         self.tries = tries
 
 
-class LinkLostError(RobotError):
-    """The connection has broken, and cannot be used again."""
-
-
 class Link:
-    def __init__(self, route: Route, transport: Transport, clock: Clock) -> None:
-        self.route, self.transport, self.clock = route, transport, clock
+    def __init__(self, route: Route, clock: Clock) -> None:
+        self.route, self.transport, self.clock = route, route.open(clock), clock
         # Whether the latest command got its reply.
         self.answering = False
         self._bytes_heard = 0
@@ -113,12 +109,12 @@ class Link:
         frames = pack(tuple(command.operations), self.transport.longest_frame)
         return tuple(value for frame in frames for value in self._round_trip(frame, patience))
 
-    def insist(self, command: Command) -> tuple[Any, ...]:
+    def insist(self, command: Command, patience: float = GREETING_SECONDS) -> tuple[Any, ...]:
         """Exchange a command that is harmless to repeat, trying again if a reply goes missing."""
         for _ in range(GREETINGS - 1):
             with suppress(GlitchError):
-                return self.exchange(command, GREETING_SECONDS)
-        return self.exchange(command, GREETING_SECONDS)
+                return self.exchange(command, patience)
+        return self.exchange(command, patience)
 
     def greet(self) -> None:
         """Make sure that an EV3 is at the other end."""
@@ -127,7 +123,7 @@ class Link:
         except GlitchError as error:
             what = "answers, but not as an EV3 does" if self._bytes_heard else "does not answer"
             raise RobotError(f"{self.route.name} {what}. {self.route.silence_advice}") from error
-        except LinkLostError as error:
+        except RobotError as error:
             message = f"{self.route.name} hung up before it answered. {self.route.advice}"
             raise DialError(message, HANG_UP_TRIES) from error
 
@@ -148,7 +144,7 @@ class Link:
         except TimeoutError as error:
             raise self._glitch("takes no commands") from error
         except OSError as error:
-            raise LinkLostError(
+            raise RobotError(
                 f"The link to the brick on {self.route.name} was lost ({error}). "
                 f"{self.route.advice}"
             ) from error
@@ -172,23 +168,16 @@ class Link:
     def close(self) -> None:
         self.transport.close()
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        self.close()
-
 
 def open_link(
     route: Route, clock: Clock | None = None, cancelled: Callable[[], bool] = lambda: False
 ) -> Link:
     """A link on which an EV3 has answered. Keep it: dialling again at once often fails."""
-    clock = clock or Clock()
-    tries = count(1)
+    clock, tries = clock or Clock(), count(1)
     while True:
         try:
             with ExitStack() as unless_it_answers:
-                link = unless_it_answers.enter_context(Link(route, route.open(clock), clock))
+                link = unless_it_answers.enter_context(closing(Link(route, clock)))
                 link.greet()
                 unless_it_answers.pop_all()
             return link

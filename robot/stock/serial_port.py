@@ -25,8 +25,6 @@ WINDOWS_DIAL_TRIES = 10
 
 # On Windows, the outgoing port's id holds the brick's address, which starts with LEGO's prefix.
 _BRICK = re.compile(r"ev3|rfcomm|bthenum.*[&_]001653[0-9a-f]{6}", re.IGNORECASE)
-_BLUETOOTH = re.compile(r"bthenum|bluetooth", re.IGNORECASE)
-_INCOMING = re.compile(r"incoming|bthenum.*&0{12}", re.IGNORECASE)
 # On Windows pyserial gives no error number, only text. There "denied" means "in use".
 _WINDOWS_ERRORS = {"FileNotFoundError": errno.ENOENT, "PermissionError": errno.EBUSY}
 # Windows fails with these now and then, even with the brick on and in range.
@@ -40,17 +38,12 @@ class Port(NamedTuple):
 
 
 def find_ports() -> list[Port]:
-    """Every serial port, the likely bricks first. None of them is opened."""
+    """Every serial port. None of them is opened."""
     ports = []
     for found in list_ports.comports():
-        words = f"{found.device} {found.description} {found.hwid}"
-        likely = bool(
-            (_BRICK.search(words) or _BLUETOOTH.search(words)) and not _INCOMING.search(words)
-        )
-        description = "" if found.description == "n/a" else found.description
-        ports.append((not _BRICK.search(words), Port(found.device, description, likely)))
-    ports.sort(key=lambda pair: (not pair[1].likely, pair))
-    return [port for _, port in ports]
+        likely = bool(_BRICK.search(f"{found.device} {found.description} {found.hwid}"))
+        ports.append(Port(found.device, found.description.removeprefix("n/a"), likely))
+    return sorted(ports)
 
 
 class SerialTransport(Transport):

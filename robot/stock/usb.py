@@ -47,9 +47,8 @@ NO_BRICK = (
 def _hidapi() -> Any:
     # On Linux, `hid` goes through libusb and would have to detach the system's driver.
     with suppress(ImportError):
-        if hasattr(
-            module := import_module("hidraw" if sys.platform == "linux" else "hid"), "device"
-        ):
+        module = import_module("hidraw" if sys.platform == "linux" else "hid")
+        if hasattr(module, "device"):
             return module
     raise RobotError(
         "USB needs the package hidapi, which is missing or hidden by the other package `hid`. "
@@ -103,7 +102,7 @@ class UsbRoute(Route):
         bricks = self.plugged_in()
         if not bricks:
             raise RobotError(NO_BRICK)
-        return self._open_path(choose("usb", self._wanted, bricks).path)
+        return self.open_path(choose("usb", self._wanted, bricks).path)
 
     def plugged_in(self) -> list[Sighting]:
         """Nothing is opened. A brick tells USB the name that it had when it was switched on."""
@@ -118,15 +117,7 @@ class UsbRoute(Route):
             for found in self._library.enumerate(VENDOR, product)
         ]
 
-    def tried(self, brick: Sighting) -> Sighting:
-        """With the reason why it cannot be opened, if any. A brick in use is not disturbed."""
-        try:
-            self._open_path(choose("usb", "", [brick]).path).close()
-        except RobotError as error:
-            return brick._replace(problem=str(error))
-        return brick
-
-    def _open_path(self, path: str) -> Transport:
+    def open_path(self, path: str) -> Transport:
         # The brick holds one command, so a second program would overwrite the first one's.
         lock = self._locks / f"usb-{sha256(fsencode(path)).hexdigest()[:12]}.lock"
         with ExitStack() as cleanup:
@@ -151,3 +142,15 @@ class UsbRoute(Route):
                     if not device.read(HIGH_SPEED_REPORT, LEFTOVER_MILLISECONDS):
                         break
             return HidTransport(device, cleanup.pop_all())
+
+
+def tried_bricks() -> list[Sighting]:
+    """Each with the reason why it cannot be opened, if any. One in use is not disturbed."""
+    usb, bricks = UsbRoute(), []
+    for brick in usb.plugged_in():
+        try:
+            usb.open_path(choose("usb", "", [brick]).path).close()
+        except RobotError as error:
+            brick = brick._replace(problem=str(error))
+        bricks.append(brick)
+    return bricks

@@ -5,6 +5,7 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from threading import RLock
 
 from ...robot.config.wiring import Wiring
@@ -45,14 +46,13 @@ class VirtualBrick(Clock):
         self.name, self.serial_number = name, serial_number or f"001653{seed % 16**6:06x}"
         self.hardware = Operations(self.chassis, light_sensor, name, self.serial_number.upper())
         self.link = Link(self.now, seed, round_trip)
-        self.firmware = Firmware(self.hardware, self.link.send_reply)
+        self.firmware = Firmware(self.hardware, partial(self.link.send_reply, self.chassis.now))
         self.switched_on = True
         self.url = protocol_ev3.register(self)
         # What has reached the laptop. Over USB each piece is one report.
         self._arrived: deque[bytes] = deque()
         self._deliver = self.firmware.receive
         self._lock = RLock()
-        self._catching_up = False
         self._origin = time.monotonic()
 
     def plug(self, port: int | str, device: Device) -> None:
@@ -141,7 +141,7 @@ class VirtualBrick(Clock):
     @contextmanager
     def _up_to_date(self) -> Iterator[None]:
         with self._lock:
-            if self.real_time and not self._catching_up:
+            if self.real_time:
                 self._run_until(time.monotonic() - self._origin)
             yield
 
@@ -151,19 +151,15 @@ class VirtualBrick(Clock):
 
     def _run_until(self, end: float) -> None:
         link, firmware = self.link, self.firmware
-        self._catching_up = True
-        try:
-            while (due := self._next_event()) <= end + INSTANT:
-                self._advance_to(due)
-                if firmware.wakes_at == due:
-                    firmware.wake()
-                elif link.to_brick.next_arrival == due:
-                    self._deliver(link.to_brick.take())
-                else:
-                    self._arrived.append(link.to_laptop.take())
-            self._advance_to(end)
-        finally:
-            self._catching_up = False
+        while (due := self._next_event()) <= end + INSTANT:
+            self._advance_to(due)
+            if firmware.wakes_at == due:
+                firmware.wake()
+            elif link.to_brick.next_arrival == due:
+                self._deliver(link.to_brick.take())
+            else:
+                self._arrived.append(link.to_laptop.take())
+        self._advance_to(end)
 
     def _advance_to(self, moment: float) -> None:
         chassis = self.chassis

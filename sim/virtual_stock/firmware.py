@@ -99,5 +99,5 @@ class Firmware:
             results = getattr(self._operations, name)(*arguments)
             if isinstance(results, Generator):
                 results = yield from results
-            for (is_global, offset, form), value in zip(outputs, results, strict=True):
+            for (is_global, offset, form), value in zip(outputs, results or (), strict=True):
                 struct.pack_into(form, memory[is_global], offset, value)

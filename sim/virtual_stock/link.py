@@ -104,11 +104,12 @@ class Link:
         self._one_way = seconds / 2
         self.to_brick.put(self._now() + self._one_way, data)
 
-    def send_reply(self, reply: bytes) -> None:
+    def send_reply(self, brick_time: Callable[[], float], reply: bytes) -> None:
+        """The brick may be catching up with real time, so its own time counts."""
         fault = next(self._planned, None)
         if fault is None and self._dice.random() < self.fault_rate:
             name = self._dice.choice(list(FAULTS))
             self.chance_faults[name] += 1
             fault = FAULTS[name]
         for delay, data in fault(reply, self._dice) if fault else [(0.0, reply)]:
-            self.to_laptop.put(self._now() + self._one_way + delay, data)
+            self.to_laptop.put(brick_time() + self._one_way + delay, data)

@@ -1,10 +1,10 @@
 """What each byte code does. Every public method is one, named as in `bytecode.OPERATIONS`.
 
-A method returns its results. One that has to wait is a generator of the times to wake at.
+A method returns any results. One that has to wait is a generator of the times to wake at.
 """
 
 import math
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 
 from ..chassis import Chassis
 from .devices import Device, MotorPort, SensorPort
@@ -43,8 +43,8 @@ class Operations:
         # What any other layer or number addresses.
         self._no_sensor = SensorPort(chassis, 0, Device.NONE)
 
-    def nop(self) -> Results:
-        return ()
+    def nop(self) -> None:
+        """Does nothing."""
 
     def xor32(self, first: int, second: int) -> Results:
         return (first ^ second,)
@@ -73,9 +73,8 @@ class Operations:
         """Only works out a deadline."""
         return (min(round(self._chassis.now() * 1000) + milliseconds, 2**31 - 1),)
 
-    def timer_ready(self, deadline: int) -> Waiting:
+    def timer_ready(self, deadline: int) -> Iterator[float]:
         yield deadline / 1000
-        return ()
 
     def get_typemode(self, layer: int, number: int) -> Results:
         port = self._motor(layer, number - FIRST_MOTOR) or self._sensor(layer, number)
@@ -103,52 +102,46 @@ class Operations:
     def ready_si(self, layer: int, number: int, kind: int, mode: int, count: int) -> Waiting:
         return self._when_ready(layer, number, mode, count, lambda sensor: sensor.values()[1])
 
-    def output_stop(self, layer: int, mask: int, brake: int) -> Results:
+    def output_stop(self, layer: int, mask: int, brake: int) -> None:
         for motor in self._masked(layer, mask):
             motor.run(0.0, 0.0, bool(brake))
-        return ()
 
-    def output_program_stop(self) -> Results:
+    def output_program_stop(self) -> None:
         self.output_polarity(0, 0x0F, 1)
-        return self.output_stop(0, 0x0F, brake=0)
+        self.output_stop(0, 0x0F, brake=0)
 
-    def output_polarity(self, layer: int, mask: int, polarity: int) -> Results:
+    def output_polarity(self, layer: int, mask: int, polarity: int) -> None:
         for motor in self._masked(layer, mask):
             motor.polarity = polarity or -motor.polarity
-        return ()
 
     def output_test(self, layer: int, mask: int) -> Results:
         return (any(motor.until > self._chassis.now() for motor in self._masked(layer, mask)),)
 
-    def output_ready(self, layer: int, mask: int) -> Waiting:
+    def output_ready(self, layer: int, mask: int) -> Iterator[float]:
         yield max((motor.until for motor in self._masked(layer, mask)), default=0.0)
-        return ()
 
     def output_time_speed(
         self, layer: int, mask: int, speed: int, up: int, steady: int, down: int, brake: int
-    ) -> Results:
+    ) -> None:
         """A move with ramps runs at its mean speed throughout."""
         total = abs(up) + abs(steady) + abs(down)
         share = (total + abs(steady)) / 2 / total if total else 0.0
         for motor in self._masked(layer, mask):
             motor.run(_limited(speed) * share * motor.polarity, total / 1000, bool(brake))
-        return ()
 
     def output_time_sync(
         self, layer: int, mask: int, speed: int, turn: int, milliseconds: int, brake: int
-    ) -> Results:
+    ) -> None:
         """A positive turn slows the later letter. A time of 0 runs for ever."""
         slowed = 1 - min(abs(turn), 200) / 100
         shares = (1.0, slowed) if turn > 0 else (slowed, 1.0)
         seconds = abs(milliseconds) / 1000 or math.inf
         for motor, share in zip(self._masked(layer, mask), shares, strict=False):
             motor.run(_limited(speed) * share, seconds, bool(brake))
-        return ()
 
-    def output_clear_count(self, layer: int, mask: int) -> Results:
+    def output_clear_count(self, layer: int, mask: int) -> None:
         for motor in self._masked(layer, mask):
             motor.clear_count()
-        return ()
 
     def output_get_count(self, layer: int, index: int) -> Results:
         motor = self._motor(layer, index)

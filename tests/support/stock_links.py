@@ -3,7 +3,7 @@
 import re
 import struct
 import tempfile
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
@@ -16,6 +16,7 @@ from lightseeker.robot.controls import Controls
 from lightseeker.robot.loop import ControlLoop
 from lightseeker.robot.stock import bluetooth, wifi
 from lightseeker.robot.stock.choosing import Sighting
+from lightseeker.robot.stock.link import open_link
 from lightseeker.robot.stock.serial_port import SerialRoute
 from lightseeker.robot.stock.usb import UsbRoute
 from lightseeker.sim.virtual_stock.link import WIFI_ROUND_TRIPS
@@ -74,6 +75,10 @@ def route_to(brick, kind):
         library.plug(brick, full_speed=kind == "usb at full speed")
         with tempfile.TemporaryDirectory() as locks:
             yield UsbRoute("", library, Path(locks))
+
+
+def linked(route, clock=None):
+    return closing(open_link(route, clock))
 
 
 def learn_on(robot, steps, watchers=(), seed=0, controls=None, **drive):

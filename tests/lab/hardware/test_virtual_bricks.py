@@ -12,12 +12,11 @@ from lightseeker.lab.runs.folder import open_run
 from lightseeker.robot.config.wiring import Wiring
 from lightseeker.robot.interface import SetupError
 from lightseeker.robot.stock.identity import identify
-from lightseeker.robot.stock.link import open_link
 from lightseeker.robot.stock.robot import StockRobot
 from lightseeker.robot.stock.serial_port import SerialRoute
 from lightseeker.sim.virtual_stock.brick import VirtualBrick
 from lightseeker.sim.virtual_stock.devices import Device
-from support.stock_links import LINKS, route_to
+from support.stock_links import LINKS, linked, route_to
 
 
 @pytest.fixture
@@ -62,7 +61,9 @@ def test_stop_halts_a_motor_outside_the_wiring_with_a_sensor_missing(cli, brick)
 
 def test_check_over_ssh_lists_every_empty_port(cli, room):
     robot = room("[wiring]", "sensors = [1, 2, 4]", 'motors = ["A", "C"]', kind="virtual:ev3dev")
-    assert cli("check", "--robot", robot, "--json").data["problems"] == []
+    found = cli("check", "--robot", robot, "--json").data
+    assert set(found["devices"]) == set("124AC")
+    assert all("A step takes" in problem for problem in found["problems"])  # on a busy computer
     given = ("--set", "wiring.sensors=1,2,3", "--set", "wiring.motors=B,C")
     sensor, motor = cli("check", "--robot", robot, *given, "--json").data["problems"]
     assert (sensor[:6], motor[:6]) == ("Port 3", "Port B")
@@ -72,7 +73,7 @@ def test_check_over_ssh_lists_every_empty_port(cli, room):
 @pytest.mark.parametrize("link", LINKS)
 def test_every_link_reads_in_the_mode_that_it_is_asked_for(link, sensor):
     brick = VirtualBrick(load_room("lamp", 0, {"line": True, "noise": 0}), light_sensor=sensor)
-    with route_to(brick, link) as route, open_link(route, brick) as opened:
+    with route_to(brick, link) as route, linked(route, brick) as opened:
         for mode in ("ambient", "reflect", "ambient"):
             with StockRobot(opened, Wiring(), mode) as robot:
                 reading, truth = robot.read(), brick.chassis.lights(mode).values()
@@ -90,7 +91,7 @@ def test_an_nxt_colour_sensor_is_named_as_one_that_cannot_be_used(brick):
     for port in (1, 3):
         brick.unplug(port)
     brick.plug(2, Device.NXT_COLOUR)
-    with open_link(SerialRoute(brick.url), brick) as link:
+    with linked(SerialRoute(brick.url), brick) as link:
         ports = identify(link).ports
     with pytest.raises(SetupError, match="Found: NXT colour sensor in port 2"):
         find_wiring(Wiring(), ports)

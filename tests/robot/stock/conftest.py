@@ -14,7 +14,7 @@ from lightseeker.robot.stock.robot import StockRobot
 from lightseeker.sim.virtual_stock.brick import VirtualBrick
 from lightseeker.sim.virtual_stock.usb import HidLibrary
 from support.recorder import Recorder
-from support.stock_links import LINKS, learn_on, route_to
+from support.stock_links import LINKS, learn_on, linked, route_to
 
 
 @pytest.fixture
@@ -69,7 +69,7 @@ def route(brick, kind):
 
 @pytest.fixture
 def link(brick, route):
-    with open_link(route, brick) as link:
+    with linked(route, brick) as link:
         yield link
 
 

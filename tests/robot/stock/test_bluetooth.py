@@ -17,7 +17,7 @@ from lightseeker.robot.stock.identity import identify
 from lightseeker.robot.stock.link import open_link
 from lightseeker.robot.stock.serial_port import open_port
 from lightseeker.sim.virtual_stock.brick import VirtualBrick
-from support.stock_links import BrickSocket
+from support.stock_links import BrickSocket, linked
 
 WINDOWS_ID = r"BTHENUM\{00001101-0000-1000-8000-00805F9B34FB}_LOCALMFG&000A\7&2B5A&0&"
 PAIRED = {"A0B1C2D3E4F5": "Headphones", "0016534A2B3C": "Ada L", "001653FFFFFF": "EV3"}
@@ -70,7 +70,7 @@ def ada(request, computer, monkeypatch):
 
 @pytest.mark.parametrize("wanted", ["Ada L", "ada l", "0016534a2b3c", "00:16:53:4A:2B:3C"])
 def test_finds_a_paired_brick_by_name_or_address(ada, wanted):
-    with open_link(BluetoothRoute(wanted), ada) as link:
+    with linked(BluetoothRoute(wanted), ada) as link:
         assert identify(link).name == "Ada L"
 
 

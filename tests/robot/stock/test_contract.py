@@ -6,13 +6,12 @@ import pytest
 
 from lightseeker.lab.backends.stock import ROUTES, route_for
 from lightseeker.robot.stock.codec import Command
-from lightseeker.robot.stock.link import open_link
 from lightseeker.robot.stock.robot import StockRobot
 from lightseeker.robot.stock.serial_port import SerialRoute
 from lightseeker.sim.virtual_stock.brick import VirtualBrick
 from lightseeker.sim.virtual_stock.devices import Device
 from support.contract import RobotContract
-from support.stock_links import LINKS, route_to
+from support.stock_links import LINKS, linked, route_to
 
 MEASURING_MILLISECONDS = 60
 VARIANTS = ["NXT sensors", "medium motors", "pty", "by tachometer"]
@@ -46,7 +45,7 @@ class TestStockBrick(RobotContract):
     def bench(self, request):
         kind = request.param
         if kind == "physical":
-            with open_link(route_for(request.config.getoption("--brick"))) as link:
+            with linked(route_for(request.config.getoption("--brick"))) as link:
                 yield Bench(link)
             return
         sensor = Device.NXT_LIGHT if kind == "NXT sensors" else Device.COLOUR
@@ -58,7 +57,7 @@ class TestStockBrick(RobotContract):
                 route = SerialRoute(request.getfixturevalue("lockstep_pty")(brick))
             else:
                 route = stack.enter_context(route_to(brick, kind if kind in LINKS else "serial"))
-            bench = Bench(stack.enter_context(open_link(route, brick)))
+            bench = Bench(stack.enter_context(linked(route, brick)))
             if kind != "by tachometer":
                 bench.wheel_speeds = brick.wheel_speeds
             yield bench

@@ -8,12 +8,11 @@ from lightseeker.robot.config.wiring import Wiring
 from lightseeker.robot.gate import LONGEST_MOVE, TOP_SPEED
 from lightseeker.robot.interface import GlitchError, RobotError, SetupError
 from lightseeker.robot.stock.identity import identify
-from lightseeker.robot.stock.link import open_link
 from lightseeker.robot.stock.robot import StockRobot
 from lightseeker.robot.stock.serial_port import SerialRoute
 from lightseeker.sim.virtual_stock.brick import VirtualBrick
 from lightseeker.sim.virtual_stock.devices import Device
-from support.stock_links import never_moved, route_to
+from support.stock_links import linked, never_moved, route_to
 
 on_one_link = pytest.mark.parametrize("kind", ["usb"])
 
@@ -24,7 +23,7 @@ def test_identifies_the_brick_and_whatever_is_plugged_in(kind):
     for port, device in plugged.items():
         brick.plug(port, device)
     brick.unplug("C")
-    with route_to(brick, kind) as route, open_link(route, brick) as link:
+    with route_to(brick, kind) as route, linked(route, brick) as link:
         brick.link.spoil("garble", 2)
         found = identify(link)
     assert (found.name, found.serial_number) == ("Ada", "0016534a2b3c")
@@ -44,7 +43,7 @@ def test_identifies_the_brick_and_whatever_is_plugged_in(kind):
 )
 def test_a_name_is_safe_to_print_and_a_missing_address_is_no_serial_number(name, shown):
     brick = VirtualBrick(name=name, serial_number="0" * 12)
-    with open_link(SerialRoute(brick.url), brick) as link:
+    with linked(SerialRoute(brick.url), brick) as link:
         found = identify(link)
     assert (found.name, found.serial_number) == (shown, "")
 
@@ -95,7 +94,7 @@ def test_reads_the_sensors_that_the_wiring_names(kind, sensors):
     wiring = Wiring(sensors=sensors)
     brick = VirtualBrick(wiring=wiring)
     brick.chassis.lights = lambda mode: {port: 10.0 * port for port in sensors}
-    with route_to(brick, kind) as route, open_link(route, brick) as link:
+    with route_to(brick, kind) as route, linked(route, brick) as link:
         robot = StockRobot(link, wiring)
         assert robot.drive_and_read(400, 400, 0.3, 0.1) == tuple(10 * port for port in sensors)
     assert not robot.bumped()
@@ -131,7 +130,7 @@ def test_the_bumper_meets_the_lamp_in_the_steps_own_round_trip():
     brick = VirtualBrick(wiring=wiring)
     *_, lamp_x, lamp_y = brick.chassis.pose()
     brick.chassis.world.place(lamp_x + 0.4, lamp_y, math.pi)
-    with route_to(brick, "usb") as route, open_link(route, brick) as link:
+    with route_to(brick, "usb") as route, linked(route, brick) as link:
         robot, bumps = StockRobot(link, wiring), []
         commands = brick.firmware.commands
         for _ in range(25):

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
 from unittest.mock import Mock
 
@@ -12,10 +13,12 @@ import pytest
 import serial
 
 from lightseeker.lab.backends import BLUETOOTH_STEP_SECONDS
+from lightseeker.lab.hardware import terminal
 from lightseeker.robot.interface import RobotError
 from lightseeker.robot.stock.link import open_link
 from lightseeker.robot.stock.robot import StockRobot
 from lightseeker.robot.stock.serial_port import SerialRoute
+from lightseeker.sim.room import Room
 from lightseeker.sim.virtual_stock.brick import VirtualBrick
 from lightseeker.sim.virtual_stock.devices import Device
 from lightseeker.sim.virtual_stock.serving import on_pty, on_socket, on_wifi
@@ -87,18 +90,29 @@ def test_learn_fails_saves_resumes_and_seeks(brick, on_brick):
     assert brick.wheel_speeds() == (0, 0)
 
 
-def test_check_moves_nothing_and_lists_every_problem(brick, on_brick):
+def test_check_moves_nothing_and_lists_every_problem(brick, on_brick, monkeypatch):
+    monkeypatch.setattr(terminal, "ask", lambda *_: brick.chassis.switch_lamp(False) or "Go on")
     brick.chassis.world.place(1.0, 0.0, 2.4)  # the left sensor points at the lamp
     result = on_brick("check", "--json")
     assert (result.status, result.data["problems"]) == (0, [])
-    assert result.data["dark_readings"] is None
-    assert "NOT tested" in on_brick("check").out
     assert result.data["volts"] == pytest.approx(7.9)
     assert brick.chassis.pose()[:2] == (1.0, 0.0)
     brick.unplug(1)
     brick.unplug("C")
     result = on_brick("check", "--json")
     assert (result.status, len(result.data["problems"])) == (1, 2)
+
+
+@pytest.mark.parametrize("lamp_is_on", [True, False])
+def test_with_nobody_to_switch_the_lamp_check_passes_no_room(cli, by_clock_of, lamp_is_on):
+    brick = VirtualBrick(Room(window=25, window_direction=180))
+    brick.chassis.world.place(1.0, 0.0, 2.4)  # the left sensor points at the lamp and the window
+    brick.chassis.switch_lamp(lamp_is_on)
+    by_clock_of(brick)
+    result = cli("check", "--robot", f"serial:{brick.url}", "--json")
+    (problem,) = result.data["problems"]
+    assert (result.status, result.data["ok"], result.data["dark_readings"]) == (1, False, None)
+    assert all(words in problem for words in ("lamp is not tested", "terminal", "calibrate"))
 
 
 def test_calibrate_keeps_one_link_throughout(brick, on_brick, monkeypatch):
@@ -146,7 +160,7 @@ def test_in_real_time_until_the_brick_is_switched_off(learn, serve):
         open_link(SerialRoute(port)).close()
         robot = on_port(port)
         assert any(step.update for step in learn(robot, 4).steps)
-        with robot.link, pytest.raises(RobotError, match="was lost"), robot:
+        with closing(robot.link), pytest.raises(RobotError, match="was lost"), robot:
             learn(robot, 100, {2: brick.switch_off})
 
 

@@ -12,7 +12,7 @@ from lightseeker.robot.interface import RobotError
 from lightseeker.robot.stock.link import open_link
 from lightseeker.robot.stock.robot import StockRobot
 from lightseeker.robot.stock.serial_port import SerialRoute, open_port
-from support.stock_links import never_moved
+from support.stock_links import linked, never_moved
 
 NOBODY = 65534
 WINDOWS_ID = r"BTHENUM\{00001101-0000-1000-8000-00805F9B34FB}_LOCALMFG&000A\7&2B5A&0&"
@@ -124,7 +124,7 @@ def test_waits_for_a_slow_connection(brick):
 
 def test_dials_again_when_the_last_connection_was_still_ending(brick):
     for _ in range(3):
-        with open_link(SerialRoute(brick.url), brick) as link:
+        with linked(SerialRoute(brick.url), brick) as link:
             assert link.answering
 
 
@@ -161,7 +161,7 @@ def test_windows_gets_ten_tries_unless_the_user_gives_up(brick):
                 ("COM4", "Serial over Bluetooth", WINDOWS_ID + "A0B1C2D3E4F5_C00000000"),
                 ("COM5", "Serial over Bluetooth", WINDOWS_ID + "0016534A2B3C_C00000000"),
             ],
-            ["COM5", "COM4"],
+            ["COM5"],
         ),
     ],
     ids=["Linux", "macOS", "Windows"],

@@ -8,11 +8,10 @@ import pytest
 
 from lightseeker.robot.interface import RobotError
 from lightseeker.robot.stock.identity import identify
-from lightseeker.robot.stock.link import open_link
 from lightseeker.robot.stock.robot import StockRobot
 from lightseeker.robot.stock.usb import UsbRoute
 from lightseeker.sim.virtual_stock.brick import VirtualBrick
-from support.stock_links import count_pauses, never_moved
+from support.stock_links import count_pauses, linked, never_moved
 
 
 @pytest.fixture
@@ -28,7 +27,7 @@ def plug(computer):
 
 
 def reached(wanted):
-    with open_link(UsbRoute(wanted)) as link:
+    with linked(UsbRoute(wanted)) as link:
         return identify(link).serial_number
 
 
@@ -62,7 +61,7 @@ def test_the_only_brick_is_not_taken_for_one_of_another_name(plug):
 
 def test_a_brick_in_use_is_not_disturbed(plug, cli):
     ada, _ = plug("Ada"), plug("Bob")
-    with open_link(UsbRoute("Ada")):
+    with linked(UsbRoute("Ada")):
         commands = ada.firmware.commands
         assert reached("Bob") == "001653000002"
         assert "usb:Ada: The brick is busy" in cli("ports").out
@@ -98,7 +97,7 @@ def test_leftover_replies_are_not_taken_for_answers(computer, brick, monkeypatch
     monkeypatch.setattr("lightseeker.robot.stock.link.randrange", lambda end: 41)
     for _ in range(40):
         brick.link.to_laptop.put(0.0, bytes.fromhex("03 00 2A 00 04"))
-    with open_link(UsbRoute(), brick):
+    with linked(UsbRoute(), brick):
         assert brick.firmware.commands == 1
 
 
@@ -107,7 +106,7 @@ def test_ten_steps_a_second_and_the_wheels_never_pause(computer, learn, full_spe
     brick = VirtualBrick(round_trip=0.0075)
     computer.usb.plug(brick, full_speed=full_speed)
     pauses, commands = count_pauses(brick), []
-    with open_link(UsbRoute(), brick) as link:
+    with linked(UsbRoute(), brick) as link:
         count = dict.fromkeys((1, 201), lambda: commands.append(brick.firmware.commands))
         run = learn(StockRobot(link), 201, count)
     assert run.steps[-1].time - run.steps[0].time == pytest.approx(20, abs=0.01)
@@ -117,7 +116,7 @@ def test_ten_steps_a_second_and_the_wheels_never_pause(computer, learn, full_spe
 
 def test_a_pulled_cable_ends_the_run_and_the_wheels_stop(computer, brick, learn):
     cable = computer.usb.plug(brick)
-    with open_link(UsbRoute(), brick) as link, pytest.raises(RobotError, match="Check the cable"):
+    with linked(UsbRoute(), brick) as link, pytest.raises(RobotError, match="Check the cable"):
         learn(StockRobot(link), 100, {10: lambda: setattr(cable, "plugged_in", False)})
     brick.sleep(0.3)
     assert brick.wheel_speeds() == (0, 0)

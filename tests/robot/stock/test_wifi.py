@@ -14,6 +14,7 @@ from lightseeker.robot.stock.link import SocketTransport, open_link
 from lightseeker.robot.stock.wifi import WifiRoute
 from lightseeker.sim.virtual_stock.brick import VirtualBrick
 from lightseeker.sim.virtual_stock.serving import on_wifi
+from support.stock_links import linked
 
 
 def test_learns_and_then_stops_over_wifi(cli):
@@ -26,7 +27,7 @@ def test_learns_and_then_stops_over_wifi(cli):
 
 
 def test_a_second_program_is_told_that_the_brick_is_taken(monkeypatch):
-    with on_wifi(VirtualBrick(real_time=True)) as address, open_link(WifiRoute(address)) as first:
+    with on_wifi(VirtualBrick(real_time=True)) as address, linked(WifiRoute(address)) as first:
         monkeypatch.setattr(wifi, "UNLOCK_SECONDS", 0.1)
         with pytest.raises(RobotError, match="one program at a time"):
             open_link(WifiRoute(address))
