@@ -21,6 +21,7 @@ from random import Random
 from brick_setup import brick_with_python35, on_card
 
 from lightseeker.lab.backends.ev3dev.address import Address
+from lightseeker.lab.backends.ev3dev.fetch import fetch
 from lightseeker.lab.backends.ev3dev.ssh import SshConnection
 from lightseeker.lab.runs.folder import open_run
 
@@ -38,39 +39,28 @@ ENDINGS = {
 }
 
 
-def wait_for(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-
-
-def moves(brick):
-    return brick.hardware.moves()
-
-
 def end_a_run(brick, ending, delay):
     """Seconds until the wheels stood, until the brick had saved and ended, and of learning lost."""
     brick.hardware.rebuild()
     command = [sys.executable, "-m", "lightseeker.cli", "learn", "--robot", brick.address]
     quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
     with subprocess.Popen(command, start_new_session=True, **quiet) as laptop:
-        wait_for(lambda: moves(brick))
+        brick.wait_for(brick.moves)
         time.sleep(delay)
         struck = brick.chassis.now()
         ENDINGS[ending](brick, laptop)
-        wait_for(lambda: not brick.system.program())
+        brick.wait_for(lambda: not brick.system.program())
         ended = brick.chassis.now() - struck
         # A frozen link takes the laptop a while to notice.
         brick.system.signal_link(signal.SIGKILL)
     with closing(SshConnection(Address.parse(brick.address))) as connection:
-        connection.fetch_runs()
+        fetch(connection.shell())
     saved = 0
-    if moves(brick) > 1:  # the first save comes after the first step
+    if brick.moves() > 1:  # the first save comes after the first step
         run = open_run()
         run.learner()  # the weights load
         saved = run.saved.steps
-    lost = max(0, moves(brick) - saved) / 10
+    lost = max(0, brick.moves() - saved) / 10
     shutil.rmtree("runs")
     shutil.rmtree(on_card(brick, "lightseeker/runs"))
     return brick.hardware.driven_until() - struck, ended, lost

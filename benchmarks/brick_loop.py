@@ -89,7 +89,7 @@ def main():
             if step.number in (MANY_STEPS // 50, MANY_STEPS // 2, MANY_STEPS):
                 print(f"Peak memory after {step.number:6,} steps: {megabytes(brick):.2f} MB")
 
-        brick.image.run_on_import(HURRY)
+        brick.run_on_import(HURRY)
         learn(brick, 2 * STEPS + MANY_STEPS, Log(weigh))
     print("Targets: 100 ms with no pause, competent, under 15 MB and flat.")
 

@@ -1,5 +1,6 @@
 """What the brick benchmarks share: a virtual brick, and ways to run us and the peer on it."""
 
+import sys
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -14,8 +15,10 @@ from lightseeker.lab.settings import Settings
 from lightseeker.robot.controls import Controls
 from lightseeker.robot.watcher import Watcher
 from lightseeker.sim.named_rooms import DEFAULT_ROOM
-from lightseeker.sim.virtual_ev3dev.brick import VirtualBrick
 from lightseeker.tasks import task_class
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from support.ev3dev import LastingBrick
 
 
 class Log(Watcher):
@@ -33,7 +36,7 @@ class Log(Watcher):
 
 @contextmanager
 def brick_with_python35(task="lamp"):
-    with VirtualBrick(load_room(DEFAULT_ROOM, 0, scene=task_class(task).ROOM)) as brick:
+    with LastingBrick(load_room(DEFAULT_ROOM, 0, scene=task_class(task).ROOM)) as brick:
         if not brick.python35:
             raise SystemExit("The brick benchmarks need micromamba, to get Python 3.5.3.")
         yield brick

@@ -25,26 +25,24 @@ class Channel(Controls, Watcher):
         self._unsent = b""
 
     def on_notice(self, text: str) -> None:
-        self._tell("notice", text)
+        self.tell("notice", text)
 
     def finish(self, outcome: "dict[str, Any]") -> None:
         self._unsent += message("end", outcome)
         while self._unsent and select([], [1], [], SECONDS_FOR_LAST_MESSAGE)[1]:
             self._write()
 
-    def _begin(self, content: object) -> None:
+    def begin(self, content: object) -> None:
         """Silence counts from here on, since starting takes long."""
         self._heard = monotonic()
-        self._tell("start", content)
+        self.exchange(SECONDS_TO_GIVE_UP)  # a pause that was asked for must come before any move
+        self.tell("start", content)
 
-    def _obey(self, command: "list[Any]") -> None:
-        self.send(*command)
-
-    def _tell(self, kind: str, content: object) -> None:
+    def tell(self, kind: str, content: object) -> None:
         self._unsent += message(kind, content)
-        self._exchange()
+        self.exchange()
 
-    def _exchange(self, seconds_to_wait: float = 0.0) -> None:
+    def exchange(self, seconds_to_wait: float = 0.0) -> None:
         readable, writable, _ = select([0], [1] if self._unsent else [], [], seconds_to_wait)
         if readable:
             self._read()
@@ -65,7 +63,9 @@ class Channel(Controls, Watcher):
         *lines, self._received = (self._received + received).split(b"\n")
         for line in lines:
             if line.startswith(b"# "):
-                self._obey(json.loads(line[2:].decode()))
+                command, detail = json.loads(line[2:].decode())
+                self.stopping |= command == "stop"
+                self.waiting.append((command, detail))
 
     def _write(self) -> None:
         try:

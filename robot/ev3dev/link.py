@@ -25,9 +25,9 @@ class Link(Channel):
         self.last_save = (None, b"")  # type: tuple[dict[str, Any] | None, bytes]
         self._paused = self._paused_by_silence = False
 
-    def _exchange(self, seconds_to_wait: float = 0.0) -> None:
+    def exchange(self, seconds_to_wait: float = 0.0) -> None:
         """The loop reports at least once a step, and each report comes through here."""
-        super()._exchange(seconds_to_wait)
+        super().exchange(seconds_to_wait)
         silent = monotonic() - self._heard > SECONDS_TO_PAUSE
         if silent and not (self._paused or self._paused_by_silence):
             self._paused_by_silence = True
@@ -38,28 +38,28 @@ class Link(Channel):
             self.on_notice("The link was silent for a while, so the robot stood and waited.")
 
     def on_start(self, devices: "dict[str, str]") -> None:
-        self._begin(devices)
+        self.begin(devices)
 
     def on_step(self, step: "Step") -> None:
         self.last_row = self._columns.row(step)
         # A row holds nothing that JSON must escape, and the encoder would take a millisecond.
         self._unsent += b'["step", "%s\\n"]\n' % self.last_row[:-1].encode()
-        self._exchange()
+        self.exchange()
 
     def on_idle(self) -> None:
-        self._tell("idle", None)
+        self.tell("idle", None)
 
     def on_save(self, saved: "dict[str, Any]") -> None:
         self.last_save = saved, encoded(saved)
         self._unsent += b'["save", %s]\n' % self.last_save[1]
-        self._exchange()
+        self.exchange()
 
     def on_warning(self, text: str) -> None:
-        self._tell("warning", text)
+        self.tell("warning", text)
 
     def on_state(self, state: "dict[str, bool]") -> None:
         self._paused = state["paused"]
-        self._tell("state", state)
+        self.tell("state", state)
 
     def on_forget(self, saved: "dict[str, Any]") -> None:
-        self._tell("forget", saved)
+        self.tell("forget", saved)

@@ -37,17 +37,17 @@ def main() -> None:
 
 
 def _serve() -> None:
-    from .server import Server
+    from .channel import Channel
+    from .server import serve
 
-    server = Server()
+    order, channel = _order(), Channel()
 
-    def serve() -> None:
-        order = _order()
+    def work() -> None:
         with Ev3devRobot(order["wiring"], order["sensor_mode"]) as robot:
             robot.tethered = usb_cable_is_in()
-            server.serve(robot)
+            serve(robot, channel)
 
-    _work_for(server, serve)
+    _work_for(channel, work)
 
 
 def _linked() -> None:

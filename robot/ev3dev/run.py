@@ -44,9 +44,6 @@ def carry_out(order: "dict[str, Any]", user: "Link | Screen", tethered: bool) ->
         if not isinstance(user, Link):
             user.count_down(robot.devices())
             _confirm_direction(robot, stretch, user)
-        if stretch["mode"] == "script":
-            ControlLoop(robot, learner, stretch, user, [user]).run()
-            return
         folder = new_run_folder(RUNS, "{}-{}".format(stretch["mode"], record["id"]))
         _keep(folder, SETTINGS_FILE, json.dumps(record))
         try:

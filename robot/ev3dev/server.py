@@ -1,43 +1,30 @@
 """Takes single steps for a program on the laptop: see lab/backends/ev3dev/remote_robot.py.
 
-A call is `["call", number, method, arguments]`, and gets one reply with the same number. No move
-outlasts the gate's limit, so the wheels stop by themselves when the calls stop.
+A call is `["call", [number, method, arguments]]`, and gets one reply with the same number. No
+move outlasts the gate's limit, so the wheels stop by themselves when the calls stop.
 """
 
-from collections import deque
-
 from ..interface import GlitchError, RobotError
-from .channel import Channel
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
     from ..interface import Robot
+    from .channel import Channel
 
 SECONDS_BETWEEN_LOOKS = 0.2  # at whether a signal has asked us to stop
 READING = ("read", "drive_and_read")
 
 
-class Server(Channel):
-    def __init__(self) -> None:
-        super().__init__()
-        self._calls = deque()  # type: deque[list[Any]]
-
-    def serve(self, robot: "Robot") -> None:
-        self._begin([robot.devices(), robot.tethered, robot.logarithmic])
-        while not self.stopping:
-            if self._calls:
-                number, method, arguments = self._calls.popleft()
-                self._tell("reply", dict(_reply(robot, method, arguments), number=number))
-            else:
-                self._exchange(SECONDS_BETWEEN_LOOKS)
-
-    def _obey(self, command: "list[Any]") -> None:
-        if command[0] == "call":
-            self._calls.append(command[1:])
+def serve(robot: "Robot", channel: "Channel") -> None:
+    channel.begin([robot.devices(), robot.tethered, robot.logarithmic])
+    while not channel.stopping:
+        if channel.waiting:
+            _, (number, method, arguments) = channel.waiting.popleft()
+            channel.tell("reply", dict(_reply(robot, method, arguments), number=number))
         else:
-            super()._obey(command)
+            channel.exchange(SECONDS_BETWEEN_LOOKS)
 
 
 def _reply(robot: "Robot", method: str, arguments: "list[float]") -> "dict[str, Any]":

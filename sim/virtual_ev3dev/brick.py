@@ -42,11 +42,7 @@ class VirtualBrick:
         self, room: Room, seed: int = 0, wiring: Wiring | None = None, real_time: bool = True
     ) -> None:
         check_computer()
-        self.room = room
-        try:
-            self.python35 = brick_python()
-        except LightseekerError:  # offline, or a processor that it was never built for
-            self.python35 = None
+        self.room, self.python35 = room, brick_python()
         self.chassis, self.hardware, self.system = (
             Remote(partial(self._call, part), room) for part in ("chassis", "hardware", "system")
         )
@@ -67,25 +63,20 @@ class VirtualBrick:
                 start_new_session=True,  # Ctrl-C is for the run, which then ends in good order
             )
         try:
-            self._boot()
-        except BaseException:
-            self.__exit__()
-            raise
-        return self
-
-    def _boot(self) -> None:
-        self.image.flash(self.python35 or Path(sys.executable).resolve())
-        try:
+            self.image.flash(self.python35 or Path(sys.executable).resolve())
             self._pipe.send((self.image, *self._setup))
-            self._pipe.recv()
-        except (EOFError, ConnectionError) as error:
-            log = (self.image.folder / "boot.log").read_text(errors="replace").splitlines()
+            self.image.write_ssh_config(self._pipe.recv())
+        except BaseException as error:
+            said = (self.image.folder / "boot.log").read_text(errors="replace").splitlines()
+            self.__exit__()
+            if not isinstance(error, EOFError | ConnectionError):
+                raise
             raise LightseekerError(
-                f"The virtual ev3dev brick did not start: {' '.join(log[-1:])}\nIt needs FUSE and "
+                f"The virtual ev3dev brick did not start: {' '.join(said[-1:])}\nIt needs FUSE and "
                 "user namespaces (try `unshare -rm true`), which containers and some systems "
                 "forbid. --robot sim and virtual:serial need neither."
             ) from error
-        self.image.write_ssh_config(self.system.port())
+        return self
 
     def __exit__(self, *_: object) -> None:
         self._pipe.close()

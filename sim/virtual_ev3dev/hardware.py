@@ -6,7 +6,6 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import pairwise
 from threading import RLock
 from typing import NamedTuple
 
@@ -181,15 +180,6 @@ class Hardware:
 
     def writes(self) -> list[Write]:
         return list(self._writes)
-
-    def moves(self) -> int:
-        """A move is a command to the left motor and then the right, of which one at least runs."""
-        commands = (write for write in self._writes if write.attribute == "command")
-        return sum(
-            (left.port, right.port) == self.chassis.wiring.motors
-            and "run-timed" in (left.text, right.text)
-            for left, right in pairwise(commands)
-        )
 
     def accesses(self) -> Counter[str]:
         return self._accesses

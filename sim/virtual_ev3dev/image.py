@@ -12,7 +12,6 @@ from pathlib import Path
 from ...agent.errors import LightseekerError
 
 ROBOT_ID = 1000
-CONSOLE_FONT = "Lat15-TomThumb4x6"
 # The Debian package of each program.
 PROGRAMS = {
     "ssh": "openssh-client",
@@ -62,7 +61,6 @@ class Image:
         (self.folder / "bin" / "python3").symlink_to(python)
         brickrun = shlex.join([sys.executable, "-IS", str(Path(__file__).with_name("brickrun.py"))])
         self._write_program("brickrun", f'exec {brickrun} "$@"')
-        self._write("font", CONSOLE_FONT)
         self._write_program("setfont", 'echo "$1" >"$VIRTUAL_BRICK/font"')
         library = find_spec("ev3dev2")
         assert library
@@ -74,26 +72,20 @@ class Image:
         self.new_key("host_key")
         self.new_key("user_key")
         self._write("known_hosts", "virtual-ev3dev " + (self.folder / "host_key.pub").read_text())
-        self.set_password(None)
-
-    def run_on_import(self, source: str) -> None:
-        """Run this code whenever a program imports ev3dev2: to slow, fool or measure it."""
-        self._write("lib/ev3dev2/version.py", source, "__version__ = 'modified'")
-        for cached in self.folder.glob("lib/ev3dev2/__pycache__/version.*"):
-            cached.unlink()
+        self._write_sshd_config()
 
     def new_key(self, name: str) -> None:
         (self.folder / name).unlink(missing_ok=True)
         keygen = ["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", str(self.folder / name)]
         subprocess.run(keygen, check=True, stdin=subprocess.DEVNULL)
 
-    def set_password(self, hashed: str | None) -> None:
-        """There is none by default: other users of this computer can reach the port."""
+    def _write_sshd_config(self) -> None:
+        """There is no password, since other users of this computer can reach the port."""
         self._write(
             "passwd",
             "root:*:0:0::/:/bin/false",
             "sshd:*:100:100::/:/bin/false",
-            f"robot:{hashed or '*'}:{ROBOT_ID}:{ROBOT_ID}::{self.card}:/bin/sh",
+            f"robot:*:{ROBOT_ID}:{ROBOT_ID}::{self.card}:/bin/sh",
         )
         environment = {
             "PATH": f"{self.folder}/bin:/usr/bin:/bin",
@@ -105,7 +97,7 @@ class Image:
             "sshd_config",
             f'HostKey "{self.folder}/host_key"',
             f'AuthorizedKeysFile "{self.folder}/user_key.pub"',
-            f"PasswordAuthentication {'yes' if hashed else 'no'}",
+            "PasswordAuthentication no",
             "KbdInteractiveAuthentication no",
             "AllowUsers robot",
             "DisableForwarding yes",

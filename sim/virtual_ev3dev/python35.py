@@ -2,32 +2,24 @@
 
 import shutil
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from ...agent.errors import LightseekerError
-
 VERSION = "3.5.3"
 
 
 def brick_python() -> Path | None:
-    """None where it is not there yet and micromamba is not installed."""
+    """None without micromamba, offline, or on a processor that it was never built for."""
     home = user_cache_path("lightseeker", ensure_exists=True) / f"python-{VERSION}"
     complete = home / "complete"
-    with FileLock(f"{home}.lock"):
+    with FileLock(f"{home}.lock"), suppress(OSError, subprocess.CalledProcessError):
         if not complete.exists():
-            micromamba = shutil.which("micromamba")
-            if micromamba is None:
-                return None
             shutil.rmtree(home, ignore_errors=True)
             where = ["--prefix", str(home), "--override-channels", "--channel", "conda-forge"]
-            command = [micromamba, "create", "--yes", "--quiet", *where, f"python={VERSION}"]
-            result = subprocess.run(command, capture_output=True, text=True)
-            if result.returncode:
-                raise LightseekerError(
-                    f"micromamba could not install Python {VERSION}:\n{result.stderr.strip()}"
-                )
+            command = ["micromamba", "create", "--yes", "--quiet", *where, f"python={VERSION}"]
+            subprocess.run(command, capture_output=True, check=True)
             complete.touch()
-    return home / "bin" / "python3.5"
+    return home / "bin" / "python3.5" if complete.exists() else None

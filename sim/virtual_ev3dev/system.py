@@ -28,41 +28,33 @@ CARD_MEGABYTES = 400
 SLOW_LOGIN = '"$@" | { read -r greeting; echo "$greeting"; sleep "$0"; exec cat; }'
 
 
+def _mount(*arguments: str | Path) -> None:
+    subprocess.run(["mount", *arguments], check=True)
+
+
 class System:
     def __init__(self, image: Image) -> None:
         self._image = image
         self._sessions: list[subprocess.Popen[bytes]] = []
-        self._mount("-t", "tmpfs", "-o", f"size={CARD_MEGABYTES}m", "card", image.card)
-        self._mount("--bind", image.folder / "passwd", "/etc/passwd")
+        _mount("-t", "tmpfs", "-o", f"size={CARD_MEGABYTES}m", "card", image.card)
+        _mount("--bind", image.folder / "passwd", "/etc/passwd")
         socket.sethostname("ev3dev")
         self._login_seconds = 0.0
-        self._listener = socket.create_server(("127.0.0.1", 0))
+        self.listener = socket.create_server(("127.0.0.1", 0))
         Thread(target=self._answer, daemon=True).start()
-
-    @staticmethod
-    def _mount(*arguments: str | Path) -> None:
-        subprocess.run(["mount", *arguments], check=True)
 
     def _answer(self) -> None:
         # One more namespace makes sshd the unprivileged user robot, whoever started the brick.
         as_robot = ["unshare", f"--map-user={ROBOT_ID}", f"--map-group={ROBOT_ID}"]
         while True:
-            with self._listener.accept()[0] as caller:
+            with self.listener.accept()[0] as caller:
                 caller.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
                 command = [*as_robot, *self._image.sshd_command()]
                 if self._login_seconds:
                     command = ["sh", "-c", SLOW_LOGIN, str(self._login_seconds), *command]
-                self._sessions.append(
-                    subprocess.Popen(
-                        command,
-                        stdin=caller.fileno(),
-                        stdout=caller.fileno(),
-                        process_group=0,
-                    )
-                )
-
-    def port(self) -> int:
-        return int(self._listener.getsockname()[1])
+                line = caller.fileno()
+                session = subprocess.Popen(command, stdin=line, stdout=line, process_group=0)
+                self._sessions.append(session)
 
     def slow_down_logins(self, seconds: float) -> None:
         """A real brick is silent for seconds while it works out the key exchange."""
@@ -109,22 +101,19 @@ class System:
         for _ in range(100):  # refused while a program is in the middle of a write
             with suppress(subprocess.CalledProcessError):
                 options = ("--options-mode=ignore", "-o", f"remount,{option()}")
-                return self._mount(*options, self._image.card)
+                return _mount(*options, self._image.card)
         raise refusal(errno.EBUSY)
 
 
 def obey(owner: Connection, hardware: Hardware, system: System, image: Image) -> None:
     try:
-        owner.send(None)
+        owner.send(system.listener.getsockname()[1])
         while True:
             part, method, args, keywords = owner.recv()
             try:
-                if part == "system":
-                    result = getattr(system, method)(*args, **keywords)
-                else:
-                    with hardware.present():
-                        target = hardware.chassis if part == "chassis" else hardware
-                        result = getattr(target, method)(*args, **keywords)
+                with hardware.present():
+                    parts = {"system": system, "hardware": hardware, "chassis": hardware.chassis}
+                    result = getattr(parts[part], method)(*args, **keywords)
             except Exception as error:
                 result = error
             owner.send(result)

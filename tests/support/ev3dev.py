@@ -7,7 +7,10 @@ import shutil
 import subprocess
 import sys
 import time
+from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
+from signal import SIG_DFL, SIGINT, signal
 
 import ev3dev2
 import pytest
@@ -100,6 +103,8 @@ class LastingBrick(VirtualBrick):
     def start(self, *words, **options):
         command = [sys.executable, "-m", "lightseeker.cli", *words, "--robot", self.address]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "stdin": subprocess.DEVNULL}
+        # A test run that was started in the background ignores Ctrl-C, and would pass that on.
+        pipes["preexec_fn"] = lambda: signal(SIGINT, SIG_DFL)
         return subprocess.Popen(command, text=True, start_new_session=True, **pipes | options)
 
     def shell(self, script):
@@ -108,7 +113,7 @@ class LastingBrick(VirtualBrick):
 
     def from_menu(self, script):
         """As the brick's file browser starts a program, but with no countdown."""
-        self.image.run_on_import("import lightseeker.robot.ev3dev.menu as menu; menu.COUNTDOWN = 0")
+        self.run_on_import("import lightseeker.robot.ev3dev.menu as menu; menu.COUNTDOWN = 0")
         return self.shell(f"brickrun --directory ~/lightseeker -- ~/lightseeker/{script}")
 
     def file(self, name):
@@ -130,7 +135,28 @@ class LastingBrick(VirtualBrick):
         ]
 
     def moves(self):
-        return self.hardware.moves()
+        """A move is a command to the left motor and then the right, of which one at least runs."""
+        writes = self.hardware.writes()
+        commands = [write for write in writes if write.text in ("run-timed", "stop")]
+        return sum(
+            left.port < right.port and "run-timed" in (left.text, right.text)
+            for left, right in pairwise(commands)
+        )
+
+    def run_on_import(self, source):
+        """Run this code whenever a program imports ev3dev2: to slow, fool or measure it."""
+        library = self.image.folder / "lib" / "ev3dev2"
+        (library / "version.py").write_text(f"{source}\n__version__ = 'modified'\n")
+        for cached in library.glob("__pycache__/version.*"):
+            cached.unlink()
+
+    def set_password(self, hashed):
+        for name, old, new in (
+            ("passwd", "robot:*", f"robot:{hashed}"),
+            ("sshd_config", "PasswordAuthentication no", "PasswordAuthentication yes"),
+        ):
+            path = self.image.folder / name
+            path.write_text(path.read_text().replace(old, new))
 
     def wait_for(self, condition):
         deadline = time.monotonic() + 90
@@ -139,7 +165,16 @@ class LastingBrick(VirtualBrick):
             time.sleep(0.02)
 
     def wait_until_idle(self):
-        self.wait_for(lambda: self.system.program() is None)
+        """Until brickrun, which resets the motors after the program, has ended too."""
+
+        def is_busy():
+            for command in self.path("/proc").glob("[0-9]*/cmdline"):
+                with suppress(OSError):
+                    if b"brickrun" in command.read_bytes():
+                        return True
+            return self.system.program()
+
+        self.wait_for(lambda: not is_busy())
 
 
 @pytest.fixture

@@ -13,7 +13,12 @@ from ....robot.watcher import Watcher
 from .program import Program, parsed, raise_unless_fine
 from .shell import Shell
 
-DETACHED_LOG = "detached.log"
+START_DETACHED = f"""cd {FOLDER} && : >detached.log || exit
+setsid brickrun -- {PYTHON} detached </dev/null >>detached.log 2>&1 &
+echo $! >detached.id"""
+# Fails if the program is gone. Looked at in this order, it has then written its last message.
+LOOK_AT_DETACHED = f"""cd {FOLDER}; kill -0 $(cat detached.id) 2>/dev/null
+gone=$?; cat detached.log; exit $gone"""
 # Prints the ids of the program and its brickrun, which have PROGRAM as one whole argument.
 RUNNING = f"echo {shlex.quote(PROGRAM)} | grep -lsxzFf - /proc/[0-9]*/cmdline | cut -d/ -f3"
 STOP_MOTORS = """for motor in /sys/class/tacho-motor/motor*; do
@@ -82,26 +87,15 @@ def run_linked(
 def run_detached(shell: Shell) -> None:
     """Return when the countdown has begun, so that any problem is told before the cable is out."""
     try:
-        _start_detached(shell)
+        shell.run(START_DETACHED)
+        while True:
+            said = shell.run(LOOK_AT_DETACHED)
+            messages = dict(map(parsed, said))
+            if shell.status or "end" in messages:
+                return raise_unless_fine(messages.get("end"), said)
+            if "start" in messages:
+                return
+            time.sleep(0.2)
     except KeyboardInterrupt:  # whoever gives up does not expect the robot to set off later
         stop(shell)
         raise
-
-
-def _start_detached(shell: Shell) -> None:
-    shell.run(
-        f"cd {FOLDER} && : >{DETACHED_LOG} && "
-        f"{{ setsid brickrun -- {PYTHON} detached </dev/null >>{DETACHED_LOG} 2>&1 & "
-        "echo $! >detached.id; }"
-    )
-    while True:
-        # Looked at in this order, a program that is gone has written its last message.
-        shell.run(f"kill -0 $(cat {FOLDER}/detached.id)")
-        gone = shell.status
-        said = shell.run(f"cat {FOLDER}/{DETACHED_LOG}")
-        messages = dict(map(parsed, said))
-        if gone or "end" in messages:
-            return raise_unless_fine(messages.get("end"), said)
-        if "start" in messages:
-            return
-        time.sleep(0.2)

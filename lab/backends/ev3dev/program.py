@@ -41,8 +41,8 @@ class Program:
             pass
         self._thread.start()
 
-    def send(self, *command: object) -> None:
-        self._shell.send(f"# {json.dumps(command)}\n")
+    def send(self, command: str, detail: object = None) -> None:
+        self._shell.send(f"# {json.dumps([command, detail])}\n")
 
     def receive(self) -> tuple[str, Any] | None:
         """A message, of no kind if none came soon. At the program's end: None, or its error."""

@@ -75,7 +75,7 @@ class RemoteRobot(Robot):
             raise self._ended
         # A call that was interrupted leaves its reply behind, so replies are told by number.
         number = next(self._numbers)
-        self._program.send("call", number, method, list(map(float, arguments)))
+        self._program.send("call", [number, method, list(map(float, arguments))])
         try:
             reply: dict[str, Any] = self._wait_for(
                 lambda kind, content: kind == "reply" and content["number"] == number,

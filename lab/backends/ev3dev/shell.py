@@ -10,12 +10,11 @@ import signal
 import subprocess
 import sys
 import time
-from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from threading import Lock, Thread
-from typing import IO
+from typing import Any
 
 from ....robot.interface import RobotError
 from .address import Address
@@ -44,39 +43,13 @@ class Shell:
         self.address = address
         self.status = 0
         self._output: SimpleQueue[str | None] = SimpleQueue()
-        self._complaints: deque[str] = deque(maxlen=30)
-        self._answered = False
         self._end_mark = ""
         self._sending = Lock()
         self._process = _start([*_client(), *options, *address.arguments(), "sh"])
-        self._readers = [
-            Thread(target=_pass_lines, args=pipe_and_taker, daemon=True)
-            for pipe_and_taker in (
-                (self._process.stdout, self._output.put),
-                (self._process.stderr, self._note_complaint),
-            )
-        ]
-        for reader in self._readers:
-            reader.start()
-
-    def _note_complaint(self, line: str | None) -> None:
-        if line and line.startswith(ANSWERED):
-            self._answered = True
-        elif line and not line.startswith("debug1: "):
-            self._complaints.append(line)
-
-    def wait_for_login(self, given_up: Callable[[], bool]) -> None:
-        """Once the brick has answered there is no limit, since the user may be typing."""
-        deadline = time.monotonic() + CONNECT_SECONDS
-        self.start(":")
-        try:
-            while self.next_line() is not None:
-                if given_up():
-                    raise KeyboardInterrupt
-                if not self._answered and time.monotonic() > deadline:
-                    raise RobotError(login_advice(self.address, "timed out"))
-        except LinkLostError:
-            raise RobotError(login_advice(self.address, self.complaint())) from None
+        # What ssh itself has said.
+        self.log: list[str | None] = []
+        self._log_reader = _pass_lines(self._process.stderr, self.log.append)
+        _pass_lines(self._process.stdout, self._output.put)
 
     def run(self, script: str) -> list[str]:
         """The lines of its output and its errors. Its exit status is left in `status`."""
@@ -111,37 +84,36 @@ class Shell:
     def is_open(self) -> bool:
         return self._process.poll() is None
 
-    def complaint(self) -> str:
-        """The last lines that ssh and the programs behind it wrote to standard error."""
-        if not (self.is_open() and self._readers[0].is_alive()):
-            self._readers[1].join(1)
-        return "\n".join(self._complaints.copy())
-
     def close(self) -> None:
         """A program that still runs on the brick finds its input ended, and stops."""
         self._process.terminate()
-        try:
-            self._process.wait(2)
-        except subprocess.TimeoutExpired:
-            self._process.kill()
-            self._process.wait()
+        self._process.wait()
+        self._log_reader.join(1)
         assert self._process.stdin
         with suppress(OSError):
             self._process.stdin.close()
 
 
 def log_in(address: Address, options: Sequence[str], given_up: Callable[[], bool]) -> Shell:
-    """Raises KeyboardInterrupt if the user gives up first."""
-    shell = Shell(address, options)
+    """Once the brick has answered there is no time limit, since the user may be typing."""
+    shell, deadline = Shell(address, options), time.monotonic() + CONNECT_SECONDS
     try:
-        shell.wait_for_login(given_up)
-    except BaseException:
+        shell.start(":")
+        while shell.next_line() is not None:
+            if given_up():
+                raise KeyboardInterrupt
+            if time.monotonic() > deadline and ANSWERED not in "".join(filter(None, shell.log)):
+                raise RobotError(login_advice(address, "timed out"))
+        return shell
+    except BaseException as error:
         shell.close()
-        # A server hangs up after six wrong keys, before it would ask for the password.
-        if TOO_MANY_KEYS in shell.complaint() and FEWER_KEYS not in options:
-            return log_in(address, [*options, FEWER_KEYS], given_up)
-        raise
-    return shell
+        if not isinstance(error, LinkLostError):
+            raise
+    complaint = "\n".join(line for line in shell.log if line and not line.startswith("debug1: "))
+    # A server hangs up after six wrong keys, before it would ask for the password.
+    if TOO_MANY_KEYS in complaint and FEWER_KEYS not in options:
+        return log_in(address, [*options, FEWER_KEYS], given_up)
+    raise RobotError(login_advice(address, complaint))
 
 
 def _client() -> list[str]:
@@ -178,8 +150,13 @@ def _start(command: list[str]) -> "subprocess.Popen[bytes]":
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _pass_lines(pipe: IO[bytes], take: Callable[[str | None], object]) -> None:
-    with pipe:
-        for line in pipe:
-            take(line.decode(errors="replace").rstrip("\r\n"))
-    take(None)
+def _pass_lines(pipe: Any, take: Callable[[str | None], object]) -> Thread:
+    def keep_passing() -> None:
+        with pipe:
+            for line in pipe:
+                take(line.decode(errors="replace").rstrip("\r\n"))
+        take(None)
+
+    thread = Thread(target=keep_passing, daemon=True)
+    thread.start()
+    return thread

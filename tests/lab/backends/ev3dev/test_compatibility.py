@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from lightseeker.agent.own.rehearsal import rehearse
-from lightseeker.lab.backends.ev3dev.compatibility import obstacle
+from lightseeker.lab.backends.ev3dev.ssh import obstacle
 from lightseeker.lab.learners import Code, find_learner
 from lightseeker.robot.brick_files import brick_files
 

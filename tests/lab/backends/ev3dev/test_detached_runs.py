@@ -33,7 +33,7 @@ def test_problems_are_told_before_the_cable_comes_out(brick, on):
 
 
 def test_giving_up_on_a_slow_start_leaves_no_robot_waiting(brick):
-    brick.image.run_on_import("import time; time.sleep(1)")
+    brick.run_on_import("import time; time.sleep(1000)")
     process = brick.start("learn", "--detach")
     brick.wait_for(brick.system.program)
     process.send_signal(signal.SIGINT)
@@ -76,7 +76,7 @@ def test_without_a_link_the_buttons_tell_which_way_it_went(brick, on):
     buttons = brick.image.folder / "buttons"
     # Right, a key's release, and then Up. Each question opens the device anew.
     buttons.write_bytes(screen.EVENT.pack(0, 0, 1, 103, 0) + screen.EVENT.pack(0, 0, 1, 106, 1))
-    brick.image.run_on_import(
+    brick.run_on_import(
         "import lightseeker.robot.ev3dev.screen as screen\n"
         f"screen.BUTTONS = {str(buttons)!r}\n"
         "screen.Screen._wait = lambda self, seconds: None\n"

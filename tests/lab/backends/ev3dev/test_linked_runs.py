@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import statistics
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -11,6 +12,7 @@ import pytest
 
 from lightseeker.lab.backends.ev3dev import identity, ssh
 from lightseeker.lab.backends.ev3dev.address import Address
+from lightseeker.lab.backends.ev3dev.program import Program
 from lightseeker.lab.backends.ev3dev.shell import Shell
 from lightseeker.lab.hardware.saved_robots import save_calibration
 from lightseeker.lab.runs.folder import open_run
@@ -21,7 +23,7 @@ from lightseeker.robot.config.wiring import Wiring
 from lightseeker.robot.controls import Controls
 from lightseeker.sim.virtual_ev3dev.hardware import Fault
 from support.recorder import Recorder
-from support.runs import learned, scripted
+from support.runs import learned
 
 OWN_LEARNER = """
 import sys
@@ -107,7 +109,11 @@ def test_weights_go_from_the_simulator_to_the_brick_and_back(cli, brick):
     assert cli("evaluate", first.folder).status == 0
 
 
-def test_controls_reach_the_brick_and_a_pause_is_not_a_dead_link(brick):
+def test_controls_reach_the_brick_and_a_pause_is_not_a_dead_link(brick, monkeypatch):
+    def late(program, pass_on=Program._pass_on_controls):
+        time.sleep(1)  # longer than this brick takes to start
+        pass_on(program)
+
     class Pupil(Recorder):
         idled = 0
 
@@ -120,14 +126,15 @@ def test_controls_reach_the_brick_and_a_pause_is_not_a_dead_link(brick):
     controls = Controls()
     pupil = Pupil(lambda step: controls.send("stop"))
     controls.send("pause")
+    monkeypatch.setattr(Program, "_pass_on_controls", late)
     learned(robot=brick.address, controls=controls, watcher=pupil)
     assert pupil.moves_while_paused == 0
     assert (pupil.steps[0].phase, pupil.steps[0].action) == ("manual", 2)
     assert pupil.saves[-1]["steps"] == len(pupil.steps) < 20
 
 
-def test_a_script_leaves_no_run_on_the_card(brick):
-    assert scripted([(0, 0), (0, 0)], robot=brick.address).log["volts"][0] == 7.9
+def test_a_check_leaves_no_run_on_the_card(brick, on):
+    assert on("check").data["volts"] == 7.9
     assert not brick.file("runs").exists()
     assert brick.moves() == 0
 
@@ -167,7 +174,7 @@ def test_another_brick_with_the_same_name_and_key_does_not_move(brick):
 
 def test_only_a_linked_run_on_the_usb_cable_is_tethered(cli, brick, monkeypatch):
     monkeypatch.setattr(ssh, "COUNTDOWN", 0)
-    brick.image.run_on_import(
+    brick.run_on_import(
         "from lightseeker.robot.interface import Robot\n"
         "Robot.__exit__ = lambda robot, *_: print(robot.tethered, file=open('tethered', 'a'))"
     )
@@ -206,7 +213,7 @@ def test_a_students_learner_runs_on_python_3_5_in_the_c_locale(brick, on, detach
 
 
 def test_a_slow_start_a_slow_card_a_wild_clock_and_a_stalled_sensor(brick):
-    brick.image.run_on_import(
+    brick.run_on_import(
         "import itertools, os, time\n"
         "time.sleep(2)\n"
         "dates = itertools.cycle([1.46e9, 1.8e9, 1.0e9])\n"
@@ -218,12 +225,12 @@ def test_a_slow_start_a_slow_card_a_wild_clock_and_a_stalled_sensor(brick):
     gaps = times[1:] - times[:-1]
     assert "can take half a minute" in brick.heard.notices[0]
     assert gaps[2] >= 0.3
-    assert 0 < gaps.min() <= gaps.max() < 0.7
+    assert 0 < gaps.min() <= gaps.max() < 2 * 0.7  # a save writes two files
     assert brick.saved_steps() == 30
 
 
 def test_the_brick_loads_nothing_heavy(brick):
-    brick.image.run_on_import(
+    brick.run_on_import(
         "import atexit, sys\n"
         "atexit.register(lambda: open('modules', 'w').write(' '.join(sys.modules)))"
     )

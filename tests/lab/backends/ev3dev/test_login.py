@@ -92,12 +92,12 @@ def test_without_ssh_the_message_says_how_to_get_it(cli, monkeypatch, tmp_path):
 
 def test_silence_refusal_and_rejection_differ(cli, brick, monkeypatch):
     assert "rejected the log-in" in cli("stop", "--robot", "ssh://pupil@127.0.0.1").err
-    monkeypatch.setattr(shell, "CONNECT_SECONDS", 1)
     with socket.socket() as port:
         port.bind(("127.0.0.1", 0))
         robot = f"{brick.address}:{port.getsockname()[1]}"
         assert "refused the connection" in cli("stop", "--robot", robot).err
         port.listen()
+        monkeypatch.setattr(shell, "CONNECT_SECONDS", 1)
         assert "did not answer in time" in cli("stop", "--robot", robot).err
 
 
@@ -121,8 +121,7 @@ def test_many_keys_in_the_agent_do_not_stand_in_the_way(cli, brick, monkeypatch)
     command = ["ssh-agent", "-D", "-a", folder / "agent"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as agent:
         try:
-            brick.wait_for((folder / "agent").exists)
-            subprocess.run(["ssh-add", "-q", *keys], cwd=folder, check=True)
+            brick.wait_for(lambda: subprocess.call(["ssh-add", "-q", *keys], cwd=folder) == 0)
             assert cli("stop", "--robot", brick.address).status == 0
             assert brick.system.logins() == 2
 
@@ -165,7 +164,7 @@ def test_a_machine_without_ev3dev_gets_no_files(brick):
 @pytest.mark.parametrize(("typed", "status"), [("classroom", 0), ("wrong", 1)])
 def test_the_password_is_asked_for_once(brick, typed, status):
     brick.learn(1)
-    brick.image.set_password(PASSWORD_HASH)
+    brick.set_password(PASSWORD_HASH)
     (brick.image.folder / "user_key").unlink()
     keyboard, terminal = os.openpty()
     process = brick.start(

@@ -4,7 +4,9 @@ import signal
 import time
 from contextlib import closing, nullcontext
 from pathlib import Path
-from threading import Timer
+from socketserver import StreamRequestHandler, TCPServer
+from threading import Thread
+from unittest.mock import patch
 
 import pytest
 
@@ -16,26 +18,56 @@ from lightseeker.lab.session.arguments import make_request
 from lightseeker.lab.session.carrying_out import carry_out
 from lightseeker.robot.interface import GlitchError, RobotError
 from lightseeker.sim.room import Room
-from lightseeker.sim.virtual_ev3dev.brick import VirtualBrick
 from support.contract import RobotContract
-from support.ev3dev import IMPATIENT, Bench
+from support.ev3dev import IMPATIENT, Bench, LastingBrick
 from support.recorder import Recorder
 
 SUBCLASS = "from lightseeker.agent import DefaultLearner\nclass Mine(DefaultLearner):\n    pass\n"
 
 
+# The program on the brick asks the test for the time, and has it do its waiting.
+BORROWED_CLOCK = """import socket
+from lightseeker.robot.interface import Clock
+line = socket.create_connection({}).makefile("rw")
+def wait(clock, seconds=0):
+    print(seconds, file=line, flush=True)
+    return float(line.readline())
+Clock.now = Clock.sleep = wait
+"""
+
+
 class TestContract(RobotContract):
+    """On the brick's own clock, so that a busy computer cannot let a move run out."""
+
     @pytest.fixture(scope="class")
     @staticmethod
     def bench():
-        with VirtualBrick(Room()) as brick, closing(VirtualConnection(brick)) as connection:
+        class Timekeeper(StreamRequestHandler):
+            def handle(self):
+                for seconds in self.rfile:
+                    brick.chassis.sleep(float(seconds))
+                    self.wfile.write(b"%r\n" % brick.chassis.now())
+
+        def open_robot(wiring):
+            robot = connection.open_robot(wiring)
+            robot.clock = brick.chassis
+            return robot
+
+        with (
+            TCPServer(("127.0.0.1", 0), Timekeeper) as server,
+            LastingBrick(Room(), real_time=False) as brick,
+            closing(VirtualConnection(brick)) as connection,
+        ):
+            Thread(target=server.serve_forever, daemon=True).start()
+            brick.run_on_import(BORROWED_CLOCK.format(server.server_address))
             bench = Bench(brick)
-            bench.open = connection.open_robot
+            bench.open = open_robot
             yield bench
+            server.shutdown()
 
 
 def test_connect_takes_steps_and_outlasts_a_pause(brick):
-    brick.image.run_on_import(IMPATIENT)
+    brick.run_on_import(IMPATIENT)
     brick.hardware.set_usb_cable(True)
     with lightseeker.connect(brick.address) as robot:
         running = brick.system.program()
@@ -50,7 +82,7 @@ def test_connect_takes_steps_and_outlasts_a_pause(brick):
 
 
 def test_a_laptop_that_stood_still_starts_the_program_again(brick, monkeypatch):
-    brick.image.run_on_import(IMPATIENT)
+    brick.run_on_import(IMPATIENT)
     monkeypatch.setattr(program, "HEARTBEAT_SECONDS", 1000)
     with lightseeker.connect(brick.address) as robot:
         brick.wait_until_idle()
@@ -60,11 +92,9 @@ def test_a_laptop_that_stood_still_starts_the_program_again(brick, monkeypatch):
 
 def test_an_interrupted_step_and_a_pulled_cable_spoil_only_themselves(brick):
     with lightseeker.connect(brick.address) as robot:
-        before = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
-        Timer(0.1, signal.raise_signal, [signal.SIGVTALRM]).start()
-        with pytest.raises(KeyboardInterrupt):
+        ctrl_c = patch.object(program.Program, "receive", side_effect=KeyboardInterrupt)
+        with ctrl_c, pytest.raises(KeyboardInterrupt):
             robot.robot.drive_and_read(100, 100, 0.3, 0.6)
-        signal.signal(signal.SIGVTALRM, before)
         assert robot.robot.battery().volts == 7.9
         brick.hardware.unplug("1")
         with pytest.raises(GlitchError, match="Port 1"):
@@ -85,7 +115,7 @@ def test_an_interrupted_step_and_a_pulled_cable_spoil_only_themselves(brick):
 def test_however_it_ends_the_wheels_stop_and_stay_still(
     brick, monkeypatch, method, number, message
 ):
-    brick.image.run_on_import(IMPATIENT)
+    brick.run_on_import(IMPATIENT)
     monkeypatch.setattr(remote_robot, "SECONDS_TO_GIVE_UP", 2)
     with lightseeker.connect(brick.address) as robot:
         robot.step(0)

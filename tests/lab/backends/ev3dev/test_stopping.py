@@ -111,7 +111,7 @@ def test_a_frozen_link(brick, monkeypatch):
         moves.append(brick.moves())
 
     monkeypatch.setattr(shell, "SILENT_SECONDS", 2)
-    brick.image.run_on_import(IMPATIENT)
+    brick.run_on_import(IMPATIENT)
     assert "--resume" in brick.failure(LONG, 5, freeze)
     brick.wait_until_idle()
     assert brick.moves() - moves[0] < 20
