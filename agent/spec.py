@@ -48,6 +48,8 @@ class RobotSpec:
         )
 
     def checked_action(self, action: "Any") -> int:
+        if type(action) is int and 0 <= action < self.action_count:  # the usual case, quickly
+            return action
         if getattr(action, "ndim", 0) or action not in range(self.action_count):
             raise BadInputError(
                 "An action is a number from 0 to {}, not {!r}.".format(

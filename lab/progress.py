@@ -35,9 +35,11 @@ class Progress(Notices):
         self._scores: list[float] = []
 
     def on_step(self, step: Step) -> None:
-        self._arrivals += step.event == self._event
-        self._chosen += step.phase == "learn"
-        self._explored += step.explored
+        if step.event == self._event:
+            self._arrivals += 1
+        if step.phase == "learn":
+            self._chosen += 1
+            self._explored += step.explored
         if step.score is not None:
             self._scores.append(step.score)
         if step.number % self._every == 0:

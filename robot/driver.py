@@ -46,7 +46,8 @@ class Driver:
     def move(self, wheels: "Sequence[float]") -> "Reading":
         """The same for any two wheel shares from -1 to 1."""
         reading = self._accept(self.gate.step(wheels[0], wheels[1], self._seconds_to_wait()))
-        self.moved_seconds = min(self.read_at - self._moving_since, self.step_seconds + OVERLAP)
+        seconds, longest = self.read_at - self._moving_since, self.step_seconds + OVERLAP
+        self.moved_seconds = seconds if seconds < longest else longest  # faster than `min`
         return reading
 
     def rest(self, seconds: float) -> "Reading":
@@ -63,7 +64,8 @@ class Driver:
             self._moving_since, self._due = now, now + seconds
         else:
             self._moving_since = self.read_at
-            self._due = max(self._due + seconds, now + seconds / 2)
+            steady, soonest = self._due + seconds, now + seconds * 0.5
+            self._due = steady if steady > soonest else soonest
         return self._due - now
 
     def _accept(self, raw: "Reading") -> "Reading":
@@ -85,7 +87,7 @@ class Driver:
                 )
             )
         for value in raw:
-            if not 0 <= value <= 100:
+            if not 0.0 <= value <= 100.0:
                 raise GlitchError("The sensors gave {}, outside 0 to 100. Check them.".format(raw))
 
     def _clipped(self, value: "Any") -> "Any":

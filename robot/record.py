@@ -1,5 +1,7 @@
 """One step of a run, as the loop reports it and as a row of `steps.csv`."""
 
+from functools import lru_cache
+
 from ..agent.base import Update
 from ..agent.spec import RobotSpec
 from ..tasks import Step
@@ -28,6 +30,13 @@ PHASES = (
 # Only in runs of format 2, whose `learn` tested the motors and corrected those mounted backwards.
 REVERSALS = ("left reversed", "right reversed", "both reversed")
 EVENTS = ("", "arrived", "stuck", "lost", "done")
+NUMBER = ",%.5g"
+
+
+# Writing numbers is most of a row's cost. Readings, moves and most weights are as a step ago.
+@lru_cache(64)
+def _cells(*numbers: float) -> str:
+    return NUMBER * len(numbers) % numbers
 
 
 class Columns:
@@ -44,15 +53,16 @@ class Columns:
         self.update = self.inputs + self.credit + ("reward", "target", "prediction", "alpha")
         weight = "w{}{}" if input_count <= 10 else "w{}_{}"
         self.weights = tuple(weight.format(action, i) for action in actions for i in inputs)
-        groups = (
-            *(self.reading, WHEEL_COLUMNS, self.next_reading, self.values),
-            *(self.update, self.weights, POSE_COLUMNS, self.raw, ("age",), ("score",)),
-        )
         first = ("step", "time", "phase", "event", "action", "retries", "volts")
         # `explored` is last because one digit cannot be cut in half: a row that has it is whole.
-        self.names = sum(groups, first) + ("bumped", "explored")  # type: tuple[str, ...]
+        last = ("age", "score", "bumped", "explored")
+        middle = self.reading + WHEEL_COLUMNS + self.next_reading + self.values + self.update
+        self.names = first + middle + self.weights + POSE_COLUMNS + self.raw + last
         self.header = ",".join(self.names) + "\n"
-        self._formats = [(",%.5g" * len(group), "," * len(group)) for group in groups]
+        self._no_reading, self._no_weights = "," * len(self.reading), "," * len(self.weights)
+        self._values, self._no_values = NUMBER * len(self.values), "," * len(self.values)
+        self._update = NUMBER * input_count + "%s" + NUMBER * 4
+        self._no_update = "," * len(self.update)
 
     @classmethod
     def of(cls, stretch: "dict[str, Any]") -> "Columns":
@@ -60,17 +70,15 @@ class Columns:
         return cls(spec, len(stretch["inputs"]))
 
     def row(self, step: Step) -> str:
-        update = step.update and (*step.update.inputs, *step.update.credit, *step.update[2:6])
-        groups = (
-            *(step.reading, step.wheels, step.next_reading, step.values),
-            *(update, step.weights, step.pose, step.raw, step.update and step.update[6:]),
-            None if step.score is None else (step.score,),
-        )
-        cells = [
-            filled % tuple(numbers) if numbers else empty
-            for numbers, (filled, empty) in zip(groups, self._formats)
-        ]
-        return "%d,%.3f,%s,%s,%s,%d,%s%s,%d,%d\n" % (
+        values, pose, no_reading = step.values, step.pose, self._no_reading
+        update, age = self._no_update, ","
+        if step.update:
+            inputs, credit, reward, target, prediction, alpha, steps_ago = step.update
+            credit, age = _cells(*credit), _cells(steps_ago)
+            update = self._update % (*inputs, credit, reward, target, prediction, alpha)
+        # Giving `map` one iterator several times takes the weights an action at a time.
+        weights = map(_cells, *[iter(step.weights or ())] * (len(self.inputs) or 1))
+        return "%d,%.3f,%s,%s,%s,%d,%s%s%s%s%s%s%s%s%s%s%s,%d,%d\n" % (
             step.number,
             step.time,
             step.phase,
@@ -78,7 +86,16 @@ class Columns:
             "" if step.action is None else step.action,
             step.retries,
             "" if step.volts is None else "%.2f" % step.volts,
-            "".join(cells),
+            _cells(*step.reading) or no_reading,
+            _cells(*step.wheels) or ",,",
+            _cells(*step.next_reading) or no_reading,
+            self._values % tuple(values) if values else self._no_values,
+            update,
+            "".join(weights) or self._no_weights,
+            ",%.5g,%.5g,%.5g,%.5g,%.5g" % tuple(pose) if pose else ",,,,,",
+            _cells(*step.raw) or no_reading,
+            age,
+            "," if step.score is None else NUMBER % step.score,
             step.bumped,
             step.explored,
         )

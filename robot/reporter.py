@@ -2,6 +2,7 @@
 
 from collections import deque
 from itertools import chain
+from time import monotonic
 
 from .battery import BatteryMonitor
 from .run_folder import snapshot
@@ -16,7 +17,8 @@ if TYPE_CHECKING:
     from .driver import Driver
     from .watcher import Watcher
 
-SECONDS_BETWEEN_SAVES = 1.0
+# Saves go by the computer's clock, which a simulated robot's far outruns.
+SECONDS_BETWEEN_SAVES = SECONDS_BETWEEN_BATTERY_CHECKS = 1.0
 # A learner is too slow when it has needed over half of the step time in this many steps.
 SLOW_STEPS = 5
 STATE_NAMES = ("paused", "exploring", "by_hand", "can_undo")
@@ -37,7 +39,7 @@ class Reporter:
         self._retries = self._robot.retries
         self._slow_steps = 0
         self._warned = set()  # type: set[str]
-        self._next_save = float("-inf")
+        self._next_save = self._next_battery_check = float("-inf")
 
     def tell(self, method: str, *arguments: object) -> None:
         for watcher in self._watchers:
@@ -57,9 +59,11 @@ class Reporter:
         step.weights = tuple(chain(*learner.weights))
         if robot.retries != self._retries:
             step.retries, self._retries = robot.retries - self._retries, robot.retries
-        battery = None
-        if self._driver.read_at >= self._next_save:
+        if monotonic() >= self._next_save:
             self.save(learner)
+        battery = None
+        if self._driver.read_at >= self._next_battery_check:
+            self._next_battery_check = robot.clock.now() + SECONDS_BETWEEN_BATTERY_CHECKS
             battery = robot.battery()
             step.volts = battery.volts if battery else None
         for watcher in self._watchers:
@@ -86,7 +90,7 @@ class Reporter:
                 self.tell("on_warning", text)
 
     def save(self, learner: "Learner") -> None:
-        self._next_save = self._robot.clock.now() + SECONDS_BETWEEN_SAVES
+        self._next_save = monotonic() + SECONDS_BETWEEN_SAVES
         self.tell("on_save", self.snapshot(learner))
 
     def snapshot(self, learner: "Learner") -> "dict[str, Any]":

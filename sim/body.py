@@ -100,7 +100,7 @@ class Body(NamedTuple):
 _room_lights: WeakKeyDictionary[Room, tuple[Grid, Any]] = WeakKeyDictionary()
 
 
-def build_body(room: Room, seed: int) -> Body:
+def build_body(room: Room, seed: int, looks_down: bool = False) -> Body:
     """Give the room's robot this seed's sensor and motor errors."""
     errors = np.random.default_rng([seed, 0]).standard_normal(5).tolist()
     metres_per_degree = math.pi * room.wheel_diameter / 360
@@ -124,9 +124,10 @@ def build_body(room: Room, seed: int) -> Body:
             strict=True,
         )
     )
-    if room.is_real and room not in _room_lights:
-        _room_lights[room] = flattened(light_table(room), room)
-    grid, light = _room_lights[room] if room.is_real else (None, None)
+    grid = light = None
+    if room.is_real and not looks_down:
+        known = _room_lights.get(room)
+        grid, light = known or _room_lights.setdefault(room, flattened(light_table(room), room))
     same = ("lamp_x", "lamp_y", "lamp_orbit", "noise", "delay", "track", "slip", "sensor_ahead")
     return Body(
         **{key: getattr(room, key) for key in same},
@@ -187,7 +188,7 @@ def flattened(table: LightTable, room: Room) -> tuple[Grid, Any]:
     xs, ys, lux = table
     # Repeating the first direction at the end saves wrapping around in each lookup.
     light = np.concatenate([lux, lux[..., :1]], axis=-1) * _units_a_lux(room)
-    x_cells, y_cells = len(xs) - 1, len(ys) - 1
+    x_cells, y_cells = len(xs) - 1.0, len(ys) - 1.0
     per_x, per_y = (float(1 / (line[1] - line[0])) for line in (xs, ys))
     return Grid(0, light[0].size, per_x, per_y, x_cells, y_cells), light.ravel()
 

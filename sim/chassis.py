@@ -27,7 +27,7 @@ class Chassis(Clock):
         self.wiring = world.room.wiring or wiring or Wiring()
         # The world has a left, a middle and a right sensor, of which a robot may have only some.
         ports = self.wiring.sensors
-        self._places = list(zip(ports, SENSOR_PLACES[len(ports)], strict=True))
+        self.places = dict(zip(ports, SENSOR_PLACES[len(ports)], strict=True))
         if world.floor and len(ports) == 2:  # side by side, with no gap for a third
             world.floor.pitch /= 2
         self._runs: dict[str, tuple[float, float]] = dict.fromkeys("ABCD", (0.0, 0.0))
@@ -38,9 +38,11 @@ class Chassis(Clock):
 
     def run_motor(self, port: str, speed: float, seconds: float = math.inf) -> None:
         """Turn at `speed` degrees a second, in place of any earlier run."""
-        if port in self._shafts:
-            self._shafts[port].turn(*self._runs[port], self.world.time)
-        self._runs[port] = speed, self.world.time + seconds
+        now, (old_speed, until) = self.world.time, self._runs[port]
+        # A run that only goes on for longer can be caught up with later.
+        if port in self._shafts and (speed != old_speed or until < now):
+            self._shafts[port].turn(old_speed, until, now)
+        self._runs[port] = speed, now + seconds
 
     def motor_degrees(self, port: str) -> float:
         """The tachometer. It counts from the first call, so a sweep spends no time on it."""
@@ -56,10 +58,14 @@ class Chassis(Clock):
 
     def lights(self, mode: str = "ambient") -> dict[int, float]:
         """The reading on each sensor port."""
+        reading = self.sees(mode)
+        return {port: reading[place] for port, place in self.places.items()}
+
+    def sees(self, mode: str) -> tuple[float, float, float]:
+        """What a sensor would read in each of the three `places`."""
         # Close above the floor there is no ambient light, and nothing ahead reflects the sensor's.
-        suits_the_build = (mode == "reflect") == bool(self.world.floor)
-        reading = self.world.read() if suits_the_build else (0.0, 0.0, 0.0)
-        return {port: reading[place] for port, place in self._places}
+        suits_the_build = (mode == "reflect") == (self.world.floor is not None)
+        return self.world.read() if suits_the_build else (0.0, 0.0, 0.0)
 
     def bumper_pressed(self) -> bool:
         """The bumper is at the front, so it notices only what blocks a move ahead."""
@@ -110,9 +116,9 @@ class Chassis(Clock):
 
     def sleep(self, seconds: float) -> None:
         world, wiring = self.world, self.wiring
-        left, left_ends = self._runs[wiring.motors[0]]
-        right, right_ends = self._runs[wiring.motors[1]]
-        left, right = left * wiring.motor_signs[0], right * wiring.motor_signs[1]
+        (left_port, right_port), (left_sign, right_sign) = wiring.motors, wiring.motor_signs
+        (left, left_ends), (right, right_ends) = self._runs[left_port], self._runs[right_port]
+        left, right = left * left_sign, right * right_sign
         while seconds > INSTANT:
             span = seconds if seconds < LONGEST_SLICE + INSTANT else LONGEST_SLICE
             left_time, right_time = left_ends - world.time, right_ends - world.time

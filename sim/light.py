@@ -72,7 +72,7 @@ class Sensors:
                 cosine = math.cos(wobble(time))
             else:
                 cosine = (along_x * to_x + along_y * to_y + up * body.lamp_height) / -distance
-            lamp = lamp * (1 - share + share * maths.lobe(cosine, focus))
+            lamp = lamp * (1.0 - share + share * maths.lobe(cosine, focus))
         around = self._room_light(body.grid, x, y, heading) if body.grid else [0.0, 0.0, 0.0]
         for box in body.boxes:
             lamp = lamp * sees_past_box(box, x, y, to_x, to_y)
@@ -90,7 +90,7 @@ class Sensors:
             aim = lamp_ahead * cos_angle + lamp_left * sin_angle
             direct = lamp * maths.lobe(aim, focus)
             if self._ripple and draws:
-                direct = direct * (1 + body.ripple * maths.sin(1000 * draws[2 + place]))
+                direct = direct * (1.0 + body.ripple * maths.sin(1000.0 * draws[2 + place]))
             total = even_light + around[place] + direct
             level = body.background
             if self._power_curve:
@@ -120,13 +120,13 @@ class Sensors:
         whole, clip = self._maths.whole, self._maths.clip
         south, next_south, north, next_north = self._tables
         first, x_stride, x_scale, y_scale, x_cells, y_cells = grid
-        x = clip(x * x_scale + x_cells / 2, 0.0, x_cells * JUST_UNDER)
-        y = clip(y * y_scale + y_cells / 2, 0.0, y_cells * JUST_UNDER)
+        x = clip(x * x_scale + x_cells * 0.5, 0.0, x_cells * JUST_UNDER)
+        y = clip(y * y_scale + y_cells * 0.5, 0.0, y_cells * JUST_UNDER)
         column, row = whole(x), whole(y)
         x, y = x - column, y - row
         north_east = x * y
         south_east, north_west = x - north_east, y - north_east
-        south_west = 1 - x - north_west
+        south_west = 1.0 - x - north_west
         cell = first + column * x_stride + row * Y_STRIDE
         slices = heading / SLICE
         values = []

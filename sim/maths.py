@@ -1,60 +1,58 @@
 """The few functions that differ between one robot (plain floats) and many (numpy arrays)."""
 
 import math
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
 
-class _Functions(SimpleNamespace):
-    def __reduce__(self) -> str:
-        """Copies and pickles of a world refer to these by name."""
-        return "FLOATS" if self is FLOATS else "ARRAYS"
+class Floats:
+    exp, log, sin, sqrt, whole = math.exp, math.log, math.sin, math.sqrt, math.floor
+    any, table = bool, memoryview
+
+    def where(self, condition: bool, if_true: Any, if_false: Any) -> Any:
+        return if_true if condition else if_false
+
+    def clip(self, value: float, low: float, high: float) -> float:
+        return low if value < low else high if value > high else value
+
+    def direction(self, angle: float) -> tuple[float, float]:
+        return math.cos(angle), math.sin(angle)
+
+    def lobe(self, cosine: float, focus: float) -> Any:
+        """A sensor's weight for light from one direction."""
+        return cosine**focus if cosine > 0.0 else 0.0
+
+    def counts(self, level: float) -> float:
+        """Rounds a level to a reading."""
+        return 0.0 if level < 0.0 else 100.0 if level > 100.0 else (level + 0.5) // 1.0
 
 
-def _direction(angle: Any) -> tuple[Any, Any]:
-    """Cosine and sine by the half-angle formula. One tangent costs numpy far less than the two."""
-    tangent = np.tan(angle * 0.5)
-    scale = 2 / (1 + tangent * tangent)
-    return scale - 1, scale * tangent
+class Arrays:
+    exp, log, sqrt = np.exp, np.log, np.sqrt
+    any, where = staticmethod(np.count_nonzero), staticmethod(np.where)
+    table = staticmethod(np.asarray)
+
+    def sin(self, angle: Any) -> Any:
+        return self.direction(angle)[1]
+
+    def whole(self, value: Any) -> Any:
+        return np.floor(value).astype(np.intp)
+
+    def clip(self, value: Any, low: Any, high: Any) -> Any:
+        return np.minimum(np.maximum(value, low), high)
+
+    def direction(self, angle: Any) -> tuple[Any, Any]:
+        """By the half-angle formula. One tangent costs numpy far less than a cosine and a sine."""
+        tangent = np.tan(angle * 0.5)
+        scale = 2 / (1 + tangent * tangent)
+        return scale - 1, scale * tangent
+
+    def lobe(self, cosine: Any, focus: Any) -> Any:
+        return abs(cosine) ** focus * (cosine > 0)  # powers of zero are slow in numpy
+
+    def counts(self, level: Any) -> Any:
+        return self.clip(np.floor(level + 0.5), 0.0, 100.0)
 
 
-def _lobe(cosine: Any, focus: Any) -> Any:
-    # Powers of zero are slow in numpy.
-    return abs(cosine) ** focus * (cosine > 0)
-
-
-def _float_counts(level: float) -> float:
-    return 0.0 if level < 0 else 100.0 if level > 100 else (level + 0.5) // 1
-
-
-# `lobe` is a sensor's weight for light from one direction. `counts` rounds a level to a reading.
-FLOATS = _Functions(
-    exp=math.exp,
-    log=math.log,
-    sin=math.sin,
-    where=lambda condition, if_true, if_false: if_true if condition else if_false,
-    sqrt=math.sqrt,
-    whole=math.floor,
-    clip=lambda value, low, high: low if value < low else high if value > high else value,
-    any=bool,
-    table=memoryview,
-    direction=lambda angle: (math.cos(angle), math.sin(angle)),
-    lobe=lambda cosine, focus: cosine**focus if cosine > 0 else 0.0,
-    counts=_float_counts,
-)
-ARRAYS = _Functions(
-    exp=np.exp,
-    log=np.log,
-    sin=lambda angle: _direction(angle)[1],
-    where=np.where,
-    sqrt=np.sqrt,
-    whole=lambda value: np.floor(value).astype(np.intp),
-    clip=lambda value, low, high: np.asarray(value).clip(low, high),
-    any=np.count_nonzero,
-    table=np.asarray,
-    direction=_direction,
-    lobe=_lobe,
-    counts=lambda level: np.floor(level + 0.5).clip(0.0, 100.0),
-)
+FLOATS, ARRAYS = Floats(), Arrays()

@@ -17,6 +17,7 @@ from .obstacles import fits
 
 # Robot and lamp touch when their middles are this far apart.
 BUMP_DISTANCE = 0.15
+BUMP_SQUARED = BUMP_DISTANCE**2
 # `slip` is the spread over a step of this length.
 SLIP_SECONDS = 0.1
 
@@ -99,18 +100,18 @@ class Physics:
         left_goal = left * body.left_metres_per_degree
         right_goal = right * body.right_metres_per_degree
         left_gap, right_gap = self.left_speed - left_goal, self.right_speed - right_goal
-        closed = 1 - maths.exp(-seconds / body.lag)
+        closed = 1.0 - maths.exp(-seconds / body.lag)
         self.left_speed = self.left_speed - left_gap * closed
         self.right_speed = self.right_speed - right_gap * closed
-        slip = body.slip * math.sqrt(SLIP_SECONDS / seconds)
-        left_way = (left_goal * seconds + left_gap * (body.lag * closed)) * (1 + slip * draws[0])
-        right_way = (right_goal * seconds + right_gap * (body.lag * closed)) * (1 + slip * draws[1])
+        slip, behind = body.slip * math.sqrt(SLIP_SECONDS / seconds), body.lag * closed
+        left_way = (left_goal * seconds + left_gap * behind) * (1.0 + slip * draws[0])
+        right_way = (right_goal * seconds + right_gap * behind) * (1.0 + slip * draws[1])
 
         turn = (right_way - left_way) / body.track
         self.heading = self.heading + turn
         old_cos, old_sin = self._direction
         cos, sin = self._direction = maths.direction(self.heading)
-        half_way = (left_way + right_way) / 4  # half in the old direction, half in the new
+        half_way = (left_way + right_way) * 0.25  # half in the old direction, half in the new
         step_x, step_y = half_way * (old_cos + cos), half_way * (old_sin + sin)
         free = self._free = self._is_free(step_x, step_y)
         step_x, step_y = step_x * free, step_y * free
@@ -134,21 +135,18 @@ class Physics:
         """An obstacle stops the robot dead, though it can still turn and back away."""
         x, y = self.x + step_x, self.y + step_y
         to_x, to_y = self.lamp_x - x, self.lamp_y - y
-        leaving = to_x * step_x + to_y * step_y < 0
-        self._clear_of_lamp = (to_x * to_x + to_y * to_y > BUMP_DISTANCE**2) | leaving
+        leaving = to_x * step_x + to_y * step_y < 0.0
+        self._clear_of_lamp = (to_x * to_x + to_y * to_y > BUMP_SQUARED) | leaving
         return fits(self.body, x, y) & self._clear_of_lamp
 
     def read(self) -> tuple[Number, Number, Number]:
         """The readings, as they were `delay` seconds ago."""
-        body, clip = self.body, self.maths.clip
+        maths, sensors, draws = self.maths, self.sensors, self._draws
         x, y, heading = self.x, self.y, self.heading
         for ended, seconds, (step_x, step_y, turn, bend) in self._moves:
-            unseen = clip((body.delay - (self.time - ended)) / seconds, 0.0, 1.0)
+            unseen = maths.clip((self.body.delay - (self.time - ended)) / seconds, 0.0, 1.0)
             x, y = x - unseen * step_x, y - unseen * step_y
             heading = heading - unseen * (turn + (1 - unseen) * bend)
-        maths = self.maths
         cos, sin = maths.direction(heading) if self._moves else self._direction
-        levels = self.sensors.levels(
-            x, y, heading, cos, sin, self.lamp_x, self.lamp_y, self.time, self._draws
-        )
-        return self.sensors.readings(levels, self._draws)
+        levels = sensors.levels(x, y, heading, cos, sin, self.lamp_x, self.lamp_y, self.time, draws)
+        return sensors.readings(levels, draws)

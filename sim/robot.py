@@ -1,5 +1,7 @@
 """The simulator as a backend."""
 
+from operator import itemgetter
+
 from ..robot.config.wiring import Wiring
 from ..robot.gate import LONGEST_MOVE
 from ..robot.interface import TOUCH_SENSOR, Robot
@@ -22,22 +24,34 @@ class SimRobot(Robot):
         self._wiring, self._mode = wiring, sensor_mode
         self.logarithmic = _is_like_the_ev3s(chassis.room)
         chassis.wiring.require_ports_of(wiring)
+        self._motors, self._has_bumper = wiring.motors, wiring.bumper is not None
+        first, *others = (chassis.places[port] for port in wiring.sensors)
+        self._own = itemgetter(first, *others) if others else itemgetter(slice(first, first + 1))
 
     def read(self) -> tuple[float, ...]:
-        return tuple(map(self._chassis.lights(self._mode).__getitem__, self._wiring.sensors))
+        reading: tuple[float, ...] = self._own(self._chassis.sees(self._mode))
+        return reading
 
     def bumped(self) -> bool:
-        return self._wiring.bumper is not None and self._chassis.bumper_pressed()
+        return self._has_bumper and self._chassis.bumper_pressed()
 
     def wheel_degrees(self) -> tuple[float, float]:
-        left, right = self._wiring.motors
+        left, right = self._motors
         return self._chassis.motor_degrees(left), self._chassis.motor_degrees(right)
 
     def drive(self, left: float, right: float, seconds: float) -> None:
-        left_port, right_port = self._wiring.motors
-        seconds = min(seconds, LONGEST_MOVE)
+        left_port, right_port = self._motors
+        seconds = seconds if seconds < LONGEST_MOVE else LONGEST_MOVE
         self._chassis.run_motor(left_port, left, seconds)
         self._chassis.run_motor(right_port, right, seconds)
+
+    def drive_and_read(
+        self, left: float, right: float, seconds: float, wait: float
+    ) -> tuple[float, ...]:
+        """A simulated command takes no time."""
+        self.drive(left, right, seconds)
+        self._chassis.sleep(wait)
+        return self.read()
 
     def stop(self) -> None:
         self.drive(0.0, 0.0, 0.0)

@@ -15,9 +15,9 @@ class Shaft:
         """Catch up with the time. Since the last call, it was driven at `goal` up to `until`."""
         if self._time < until < now:
             self.turn(goal, until, until)
-        if (seconds := now - self._time) > 0:
+        if (seconds := now - self._time) > 0.0:
             goal = goal if now <= until else 0.0
-            change = (goal - self._speed) * (1 - math.exp(-seconds / self._lag))
+            change = (goal - self._speed) * (1.0 - math.exp(-seconds / self._lag))
             self.degrees += goal * seconds - change * self._lag
             self._speed += change
             self._time = now

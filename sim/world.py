@@ -63,7 +63,7 @@ class World(Physics):
     def __init__(self, room: Room, seed: int, stream: int = TRAINING) -> None:
         self._dice = _start_dice(seed, stream)
         self.room, self._seed = room, seed
-        super().__init__(build_body(room, seed), FLOATS, Noise(seed, stream))
+        super().__init__(build_body(room, seed, bool(room.line)), FLOATS, Noise(seed, stream))
         self.floor = Floor(self.body, room.line) if room.line else None
         if self.floor:
             self.sensors, self.lamp_x = self.floor, room.width  # the lamp is out of the room

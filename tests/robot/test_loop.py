@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from lightseeker.agent.errors import DivergedError
+from lightseeker.robot import reporter
 from lightseeker.robot.gate import LONGEST_MOVE, TOP_SPEED, MotorGate
 from lightseeker.robot.interface import Battery, GlitchError, RobotError
 from lightseeker.robot.record import Columns
@@ -167,6 +168,13 @@ def test_a_sinking_battery_warns_once_and_then_ends_the_run():
         bench.run()
     assert len(bench.seen.notices) == 1
     assert bench.standing()
+
+
+def test_weights_are_saved_each_second_of_the_computers_time(monkeypatch):
+    bench = Bench(steps=100)
+    monkeypatch.setattr(reporter, "monotonic", lambda: len(bench.seen.steps) / 32)
+    bench.run()
+    assert [saved["steps"] for saved in bench.seen.saves] == [1, 33, 65, 97, 100]
 
 
 def test_after_a_stall_the_loop_does_not_race_to_catch_up():

@@ -125,6 +125,15 @@ def test_a_seed_gives_one_trajectory_alone_or_in_a_crowd():
     assert len({world.x for world in worlds}) == 3
 
 
+def test_a_tachometer_counts_a_run_that_is_extended_and_not_the_gap_after_it():
+    chassis = Chassis(exact_world())
+    chassis.motor_degrees("B")
+    for wait in (0.1, 0.1, 1.0, 0.1):
+        chassis.run_motor("B", 100, 0.3)
+        chassis.sleep(wait)
+    assert chassis.motor_degrees("B") == pytest.approx(60, abs=0.01)
+
+
 def test_a_timed_motor_stops_in_mid_sleep():
     chassis = Chassis(exact_world())
     for port in "BC":
