@@ -1,6 +1,7 @@
 """Trains a learner on the steps that another run recorded. No robot is needed."""
 
 import shutil
+from collections.abc import Generator, Iterable, Iterator
 from copy import copy
 from dataclasses import replace
 from itertools import chain, islice
@@ -13,6 +14,7 @@ from ...agent.errors import BadInputError
 from ...robot.pilot import Pilot
 from ...robot.run_folder import LOG_FILE, WEIGHTS_FILE, RunWriter, snapshot
 from ...tasks import Step
+from ...tasks.task import CHOOSE
 from ..progress import Notices
 from ..runs.folder import add_to_history, new_folder
 from ..runs.log_rows import read_rows
@@ -25,8 +27,6 @@ from .recorder import write_record
 from .scorer import begin_with_no_robot, scorers_for
 
 USABLE_SETTINGS = {"learner", "task", "learning", "seed", "steps"}
-# After "lost" the trip goes on, unless the task makes moves of its own, which the log shows.
-ENDS_OF_TRIPS = ("arrived", "stuck", "done")
 
 
 def learn_from_log(source: Run, request: Request, out: Path | None) -> Run:
@@ -40,19 +40,17 @@ def learn_from_log(source: Run, request: Request, out: Path | None) -> Run:
             f"{source.name} has no step in which an action was chosen, so there is nothing to "
             "learn from. Name a run of `learn` or `seek`."
         )
-    carries_on = np.isfinite(log["action"]) & ~np.isin(log["event"], ENDS_OF_TRIPS)
-    linked = follows_on(log, columns) & np.r_[False, carries_on[:-1]]
     plan = _plan(source, request, int(log["step"][len(chosen) - 1]))
     pilot, folder, done = Pilot(plan.learner, frozen=False), new_folder(out, "learn"), 0
     add_to_history(folder, "learn")
-    begin_with_no_robot(pilot.task, plan.stretch.settings.drive, request.settings.seed)
+    first = source.record.stretches[0].settings
+    begin_with_no_robot(pilot.task, first.drive, first.seed)
     scorers = scorers_for(plan, [Notices()])
     steps = map(columns.step, islice(read_rows(source.folder / LOG_FILE, columns), len(chosen)))
     try:
         with RunWriter(str(folder), plan.stretch.columns()) as writer:
             try:
-                for step, same_trip in zip(steps, linked.tolist(), strict=False):
-                    _learn(pilot, step, same_trip)
+                for step in _relived(pilot, steps, follows_on(log, columns).tolist()):
                     for watcher in (*scorers, writer):
                         watcher.on_step(step)
                     done = step.number
@@ -90,7 +88,38 @@ def _plan(source: Run, request: Request, last_step: int) -> Plan:
     return replace(plan, record=RunRecord(id=plan.record.id, stretches=stretches))
 
 
-def _learn(pilot: Pilot, step: Step, same_trip: bool) -> None:
+def _relived(pilot: Pilot, steps: Iterable[Step], linked: Iterable[bool]) -> Iterator[Step]:
+    """The task's outline sees each step as it does while driving, and restarts the learner.
+
+    It need not agree with the log, which may be of another task or of a robot on a cable.
+    """
+    moves, drive = _moves(pilot), pilot.task.setup.drive
+    move = next(moves)
+    for step, follows in zip(steps, linked, strict=False):
+        unasked = move is CHOOSE and step.action is None
+        if (unasked or not follows) and not pilot.is_fresh:
+            pilot.restart()
+        _learn(pilot, step)
+        if step.reading and step.next_reading:
+            seen = copy(step)
+            seen.pose, seen.seconds = None, drive["step_seconds"]
+            seen.raw = step.raw or step.next_reading  # the oldest logs have none
+            pilot.task.follow(seen)
+            if step.phase == "manual" and move is not CHOOSE:  # a person has taken over
+                move = next(moves := _moves(pilot))
+            elif not unasked:
+                move = moves.send(seen)
+        yield step
+
+
+def _moves(pilot: Pilot) -> Generator[object, Step, None]:
+    """A task that gives up is begun again, since the log goes on."""
+    while True:
+        yield from pilot.task.outline(pilot)
+        yield CHOOSE
+
+
+def _learn(pilot: Pilot, step: Step) -> None:
     """As in manual driving: the learner makes a choice, and learns from what was really done.
 
     What the first learner wrote into the step is replaced.
@@ -99,16 +128,8 @@ def _learn(pilot: Pilot, step: Step, same_trip: bool) -> None:
     step.event = "" if step.event in ("forgot", "restored", "weight set") else step.event
     step.values = step.update = step.score = None
     if step.action is not None and step.reading and step.next_reading:
-        if not same_trip:
-            pilot.restart()
         explored = step.explored
         pilot.choose(step.reading)
         pilot.learn(step, step.action)
         step.explored = explored
-    if step.reading and step.next_reading:  # the task takes note, as it does while driving
-        seen = copy(step)
-        seen.pose = None
-        pilot.task.follow(seen)
-    if step.event == "stuck":  # and so does its way out, though none of that is driven
-        next(iter(pilot.task.way_out(step.event)), None)
     step.weights = tuple(chain(*pilot.learner.weights))

@@ -15,13 +15,20 @@ def recorded(**settings):
 
 
 @pytest.mark.parametrize(
-    "chosen", [{"learner": "textbook"}, {"learner": "default"}, {"task": "line"}], ids=str
+    "chosen", [{"learner": "textbook"}, {}, {"task": "line"}, {"task": "torch"}], ids=str
 )
 def test_the_same_learner_gets_the_same_weights_from_its_own_log(chosen):
-    source = recorded(seed=3, **chosen)
-    again = learn_from_log(source, request(seed=3, **chosen), None)
-    assert np.isnan(source.log["action"]).any()  # the task made moves of its own
-    assert np.array(again.saved.weights) == pytest.approx(np.array(source.saved.weights))
+    sources = [recorded(seed=seed, **chosen) for seed in range(4)]
+    assert any(np.isnan(one.log["action"]).any() for one in sources)  # the task's own moves
+    for seed, source in enumerate(sources):
+        again = learn_from_log(source, request(seed=seed, **chosen), None)
+        assert np.array(again.weights) == pytest.approx(np.array(source.weights))
+
+
+def test_another_tasks_outline_loses_no_step_of_the_log():
+    source = recorded(task="torch", steps=300)
+    again = learn_from_log(source, request(task="lamp"), None)
+    assert (np.isfinite(again.log["reward"]) == np.isfinite(source.log["action"])).all()
 
 
 def test_the_new_run_keeps_the_robot_and_opens_everywhere(cli):
