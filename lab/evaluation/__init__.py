@@ -43,9 +43,13 @@ def evaluate_many(
     cohort.check()
     measure = measure_of(task)(task, cohort, trials)
     figures = measure.score(learners)
-    shared = {"trials": trials, "trial_seconds": cohort.trial_seconds(), "rule": measure.rule()}
     return [
-        Evaluation(**{name: values[place].item() for name, values in figures.items()}, **shared)
+        Evaluation(
+            **{name: values[place].item() for name, values in figures.items()},
+            trials=trials,
+            trial_seconds=measure.trial_seconds(place),
+            rule=measure.rule(),
+        )
         for place in range(len(learners))
     ]
 

@@ -69,9 +69,6 @@ class Cohort:
     def trial_steps(self) -> int:
         return self.steps_in(self.rooms[0].trial_seconds)
 
-    def trial_seconds(self) -> float:
-        return round(self.trial_steps() * self.drive.step_seconds, 2)
-
     def check(self) -> None:
         """Refuse settings that do not fit the robot."""
         self.true_wiring().require_ports_of(self.wiring)

@@ -19,7 +19,7 @@ from ..runs.run import Run
 from ..runs.step_log import stack
 from .batch_robots import Actions, Cohort, Mask, RobotBatch
 from .policies import frozen_policies
-from .run_robots import STAND_IN_ROOM, robot_of
+from .run_robots import STAND_IN_ROOM, robot_in
 from .trials import drive_to_lamp
 
 # Degrees from straight ahead to the light; positive is to the left.
@@ -74,7 +74,7 @@ def map_of_run(run: Run, learner: Learner | None) -> LearnedMap | None:
     """For the robot as the run left it. None if there is nothing to go by."""
     if learner is None or not seeks_light(run.stretch):
         return _logged_map(run)
-    robot = robot_of(run)
+    robot = robot_in(run.stretch)
     # Where other lights drown the lamp, the map would show the room and not the learner.
     room = robot.rooms[0]
     if room.lumens == 0 or room.facing == room.background:  # the lamp is off
@@ -154,7 +154,7 @@ def _logged_map(run: Run) -> LearnedMap | None:
         if (size > 0).any()
     }
     shown = {case: cases[case].astype(float) for case in list(cases)[:MOST_CASES]}
-    moves = _true_moves(spec, robot_of(run))
+    moves = _true_moves(spec, robot_in(run.stretch))
     return LearnedMap(moves, shown, f"from the log and its {source}") if shown else None
 
 

@@ -49,6 +49,13 @@ class Measure(ABC):
     def rule(self) -> str:
         """What counts as competent, in words that follow "the frozen policy"."""
 
+    def trial_steps(self, place: int) -> int:
+        """The limit of that robot's longest trial."""
+        return self.cohort.trial_steps()
+
+    def trial_seconds(self, place: int = 0) -> float:
+        return round(self.trial_steps(place) * self.cohort.drive.step_seconds, 2)
+
     @cached_property
     def reference(self) -> Figures:
         cohort, kind = self.cohort.rightly_cabled(), learner_class(self.REFERENCE)

@@ -17,6 +17,7 @@ from ...tasks import Step
 from ..session.scorer import Scorer
 from .batch_robots import Cohort, Mask
 from .measure import Figures, Measure
+from .policies import twin_of
 
 
 class OneRobot:
@@ -68,12 +69,11 @@ class MeanScore(Measure):
         return figures["mean_score"] > self.reference["mean_score"]
 
     def rule(self) -> str:
-        seconds = self.cohort.trial_seconds()
+        seconds = self.trial_seconds()
         return f"scores more than random actions do, over {self.trials} trials of {seconds:g} s"
 
     def _scores(self, cohort: Cohort, place: int, learner: Learner) -> Iterator[float]:
-        frozen = learner.untrained()  # so that the trials leave a learner's training as it is
-        frozen.restore(learner.state())
+        frozen = twin_of(learner)
         robot = OneRobot(cohort, place, frozen, "seek", TRIALS)
         for _ in range(self.trials):
             scorer = Scorer(frozen.task, cohort.drive, cohort.seeds[place])

@@ -34,6 +34,13 @@ def frozen_policies(learners: Sequence[Learner], copies: int) -> "Policies":
     return Policies(first.spec, [one.policy() for one in learners for _ in range(copies)])
 
 
+def twin_of(learner: Learner, **instead: Any) -> Learner:
+    """A copy of what it has learned, so that trials leave its training as it is."""
+    twin = learner.untrained()
+    twin.restore(learner.state() | instead)
+    return twin
+
+
 def needs_only_weights(learner: Learner) -> bool:
     """Whether the frozen policy follows from the weights, which the log holds for every step."""
     linear_only = isinstance(learner, LinearLearner) and "policy" not in replaced(type(learner))

@@ -2,25 +2,16 @@
 
 from ...sim.room import STANDARD_ROOMS
 from ..runs.record import Stretch
-from ..runs.run import Run
 from .batch_robots import Cohort
 
 # One light and nothing else, so that a simulation of a physical robot shows only its policy.
 STAND_IN_ROOM = "lamp"
 
 
-def robot_of(run: Run) -> Cohort:
-    """As the run left it."""
-    return robot_in(run.stretch)
-
-
 def robot_in(stretch: Stretch, step: int | None = None) -> Cohort:
+    """With no step, as the stretch left it."""
     settings, room = stretch.settings, stretch.room_at(step)
     # A physical robot's calibration belongs to its own sensors.
     calibration = settings.calibration if room else None
     room = room or STANDARD_ROOMS[STAND_IN_ROOM]
     return Cohort([room], [settings.seed], settings.drive, settings.wiring, calibration)
-
-
-def room_name_of(stretch: Stretch) -> str:
-    return stretch.room_name if stretch.room else STAND_IN_ROOM

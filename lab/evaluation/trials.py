@@ -44,7 +44,7 @@ class Arrivals(Measure):
         return (figures["arrivals"] >= self._needed()) & (quick | self.cohort.rooms[0].is_real)
 
     def rule(self) -> str:
-        seconds = self.cohort.trial_seconds()
+        seconds = self.trial_seconds()
         arriving = f"arrives in {self._needed()} of {self.trials} trials of {seconds:g} s"
         pace = f", in at most {STEPS_ALLOWED} times the hand-written controller's time"
         return arriving if self.cohort.rooms[0].is_real else arriving + pace

@@ -99,13 +99,10 @@ def test_each_moment_is_scored_in_the_world_as_it_was():
     run = learned(robot="sim:lamp", steps=400)
     run.stretch.changes.append(Change(step=399, event="swapped"))
     assert turns(run) == [{"right"}, {"left"}]
-    scores = score_checkpoints(run, run.learner())
+    scores = score_checkpoints(run, run.learner(), run.log)
     assert (scores.steps[0], scores.steps[-1], scores.room_name) == (1, 400, "lamp")
     assert scores.figures["arrivals"][-2] > 2 * scores.figures["arrivals"][-1]
     assert max(scores.values[-2], scores.reference) < scores.values[-1]
-    assert "log" not in vars(run)
-    again = score_checkpoints(run, run.learner(), run.log)
-    assert again.values.tolist() == scores.values.tolist()
 
 
 def test_a_physical_robots_map_says_that_it_is_simulated():
@@ -121,4 +118,4 @@ def test_a_physical_robots_map_says_that_it_is_simulated():
 @pytest.mark.parametrize("settings", [{"learner": "mlp", "steps": 3}, {"steps": 0}])
 def test_no_checkpoints_without_logged_weights(settings):
     run = learned(**settings)
-    assert score_checkpoints(run, run.learner()) is None
+    assert score_checkpoints(run, run.learner(), run.log) is None

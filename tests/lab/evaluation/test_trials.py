@@ -2,11 +2,13 @@ import numpy as np
 import pytest
 
 from lightseeker.agent import LightseekerError, make_learner
+from lightseeker.agent.baselines import HandWritten
 from lightseeker.lab.evaluation import Cohort, evaluate, evaluate_many
 from lightseeker.lab.evaluation.trials import Arrivals
 from lightseeker.lab.rooms import load_room
 from lightseeker.lab.settings import Settings
 from lightseeker.robot.config.drive import Drive
+from lightseeker.tasks.line import Line
 
 HAND_WRITTEN = make_learner("hand-written")
 LAMP = load_room("lamp")
@@ -38,6 +40,15 @@ def test_the_time_allowed_follows_the_speed(drive, seconds):
     assert (score.competent, score.arrivals, score.trial_seconds) == (True, 20, seconds)
     assert score.mean_seconds == pytest.approx(score.mean_steps * Drive(**drive).step_seconds)
     assert f"18 of 20 trials of {seconds} s, in at most 1.5 times" in score.rule
+
+
+def test_a_lap_that_is_not_done_takes_the_stated_time():
+    class Spinning(HandWritten.for_task(Line)):
+        def policy(self):
+            return lambda reading: 3
+
+    score = evaluate(Spinning(), load_room("lamp", changes=Line.ROOM), 0)
+    assert (score.laps, score.mean_seconds) == (0, pytest.approx(score.trial_seconds))
 
 
 def test_a_real_room_gives_its_own_time_and_sets_no_pace():

@@ -73,4 +73,4 @@ def test_each_task_has_its_measure_in_a_sweep_in_evaluate_and_in_a_report(cli, t
     run = cli("learn", *flags, "--json").data["run"]
     assert cli("evaluate", "--json").data[f"hand_written_{figure}"] == result["score"]
     opened = lightseeker.load(run)
-    assert figure in score_checkpoints(opened, opened.learner()).figures
+    assert figure in score_checkpoints(opened, opened.learner(), opened.log).figures
