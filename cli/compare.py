@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..lab.text import aligned
+from .main import keep_what_is_loaded
 from .output import Output
 
 
@@ -17,6 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> Output:
     from ..lab.report.compare import compare, settings_table
 
+    keep_what_is_loaded()
     found = compare(args.runs, args.out)
     settings = settings_table([row["run"] for row in found.rows], found.differences)
     parts = [aligned(table) for table in (found.table, settings) if table] + [found.result]

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..agent.errors import BadInputError
 from . import options, watch
+from .main import keep_what_is_loaded
 from .output import INTERRUPTED, Output
 
 if TYPE_CHECKING:
@@ -28,6 +29,7 @@ def call(function: Callable[..., "Run"], args: Namespace, **more: Any) -> tuple[
     """The run that this function of the API makes, and whether a signal ended it."""
     from ..lab.driving import Interrupted
 
+    keep_what_is_loaded()
     settings, page = options.settings_from(args), watch.chosen(args)
     try:
         return function(settings=settings, out=args.out, watch=page, **more), False
@@ -70,6 +72,6 @@ def finished(
     }
     return Output(
         data | more,
-        "\n".join([verdict.sentence, f"{run.duration()}.", *lines]),
+        "\n".join([verdict.sentence, f"{run.duration()} of robot time.", *lines]),
         INTERRUPTED if interrupted else 0,
     )

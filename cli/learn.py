@@ -23,8 +23,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> Output:
     from ..lab.api.driving import learn
-    from ..lab.evaluation.learned_map import map_of_run
-    from ..lab.report.verdict import verdict_of
+    from ..lab.report.summary import choices_of
+    from ..lab.report.verdict import NOTHING_LEARNED, verdict_of
     from ..lab.runs.folder import REPORT_FILE
     from ..lab.session.next_step import next_step
 
@@ -32,12 +32,10 @@ def run(args: Namespace) -> Output:
         return driving.detached("learn", args, args.resume)
     learned, interrupted = driving.call(learn, args, resume=args.resume, from_log=args.log_of)
     verdict = verdict_of(learned)
-    in_vain = verdict.kind == "never arrived"
-    # Nothing shows whether a physical robot that never arrived has learned anything.
-    learned_map = (learned.room or not in_vain) and map_of_run(learned, learned.learner())
+    learned_map = verdict.kind not in NOTHING_LEARNED and choices_of(learned)
     words = learned_map.in_words() if learned_map else []
     lines = ["", "What it learned:", *(f"  {line}" for line in words), ""] if words else []
     lines.append(f"Report: {learned.folder / REPORT_FILE}")
-    stretch, steps = learned.stretch, learned.saved.steps
+    stretch, steps, in_vain = learned.stretch, learned.saved.steps, verdict.kind == "never arrived"
     lines.append(next_step(stretch, learned.folder, steps, args.watch, in_vain))
     return driving.finished(learned, verdict, interrupted, lines, map=words)

@@ -1,6 +1,7 @@
 """Finds the command, runs it, and prints its result or its error."""
 
 import argparse
+import gc
 import io
 import json
 import os
@@ -76,6 +77,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
     # Our matrices are so small that more threads only wait for each other.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000)  # imports make many objects, and hardly any garbage
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -100,6 +102,12 @@ def _run(arguments: Sequence[str]) -> int:
         with suppress(BrokenPipeError):
             print(text)
     return output.status
+
+
+def keep_what_is_loaded() -> None:
+    """Saves taking the libraries apart at the end. A student's learner must not be loaded yet."""
+    if not gc.get_freeze_count():
+        gc.freeze()
 
 
 def _failure(message: str, status: int) -> Output:

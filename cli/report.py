@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from . import options
+from .main import keep_what_is_loaded
 from .output import Output
 
 
@@ -16,6 +17,7 @@ def run(args: Namespace) -> Output:
     from ..lab.report.run import write_run_report
     from ..lab.report.verdict import verdict_of
 
+    keep_what_is_loaded()
     opened = load(args.run, args.learner, args.task)
     opened.announce(args.learner, args.task)
     path = write_run_report(opened)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from ..agent.errors import BadInputError
 from ..lab.text import aligned
 from . import options
+from .main import keep_what_is_loaded
 from .output import Output
 
 if TYPE_CHECKING:
@@ -69,6 +70,7 @@ def run(args: Namespace) -> Output:
         found = sweep(**keywords)
     finally:
         signal.signal(signal.SIGTERM, before)
+    keep_what_is_loaded()
     data = {
         "competent": found.competent,
         "run": found.folder,

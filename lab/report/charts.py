@@ -15,6 +15,7 @@ from ...sim.world import Floats
 from ..evaluation.learned_map import LearnedMap
 from .page import COLOURS, Section, new_chart, short
 from .summary import Summary
+from .verdict import NOTHING_LEARNED
 from .words import TRIP, room_in_words
 
 MORE_COLOURS = (*COLOURS, *(to_hex(colormaps["tab20b"](n * 7 % 20)) for n in range(20)))
@@ -125,7 +126,8 @@ def map_section(runs: Sequence[Summary]) -> Section:
     text = "The moves that it chooses when it does not explore."
     if len(runs) == len(maps) == 1:
         text += "\n" + " ".join(f"{line}." for line in maps[0][1].in_words())
-    return Section("What it learned", text, figures)
+    in_vain = any(run.verdict.kind in NOTHING_LEARNED for run in runs if run.learned)
+    return Section("What it chooses" if in_vain else "What it learned", text, figures)
 
 
 def _map_figure(owner: str, learned: LearnedMap, moves: list[str]) -> Any:

@@ -8,6 +8,7 @@ from typing import TypedDict
 
 from ...agent.errors import BadInputError
 from ..files import user_path
+from ..runs.amounts import in_seconds
 from ..runs.folder import REPORT_FILE, RunChoice, new_folder, open_run
 from ..runs.record import Stretch
 from ..runs.run import Run
@@ -18,7 +19,7 @@ from .names import student_names
 from .page import Section, inline_html, write_page
 from .summary import Summary
 from .verdict import best_of
-from .words import NOT_SET, differences, in_seconds, learner_name, shown_settings
+from .words import NOT_SET, differences, learner_name, shown_settings
 
 TITLE = "Lightseeker comparison"
 

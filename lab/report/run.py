@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ..runs.amounts import in_seconds, times
 from ..runs.folder import REPORT_FILE
 from ..runs.run import Run
 from . import charts
@@ -14,8 +15,7 @@ from .history import stays_of, time_after
 from .page import COLOURS, Section, inline_html, short, write_page
 from .paths import paths_section
 from .summary import PATH_STEPS, Summary
-from .verdict import duration
-from .words import in_seconds, learner_name, robot_in_words, shown_settings, terms_of, times
+from .words import learner_name, robot_in_words, shown_settings, terms_of
 
 MOST_CHANGES_LISTED = 30
 MOST_WEIGHT_CHARTS = 6
@@ -59,7 +59,7 @@ def _lead(run: Run, summary: Summary) -> Iterator[str]:
     robots = ", and then ".join(dict.fromkeys(map(robot_in_words, run.record.stretches)))
     driver = "Another learner" if stretch.from_log else f"The learner {learner_name(stretch)}"
     yield (
-        f"{driver} drove {robots} for {duration(run)}, with seed {run.settings.seed}. "
+        f"{driver} drove {robots} for {run.duration()}, with seed {run.settings.seed}. "
         f"Its task, {shown_settings(stretch)['task']}, was to {stretch.task_class().AIM}."
     )
     task, events = stretch.task_class(), run.timeline["event"]

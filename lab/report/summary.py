@@ -9,10 +9,11 @@ from ...robot.record import POSE_COLUMNS
 from ...sim.world import Floats
 from ...tasks import TASKS
 from ..evaluation.checkpoints import CheckpointScores, score_checkpoints
-from ..evaluation.learned_map import map_of_run
+from ..evaluation.learned_map import LearnedMap, map_of_run
 from ..learners import is_built_in
 from ..runs.run import Run
 from ..runs.step_log import Log
+from ..runs.stored import once_for_a_run
 from .history import all_marks, logged_marks, stays_of, time_after
 from .trips import TripTimer, timed_trips
 from .verdict import scores_of, verdict_of
@@ -45,13 +46,7 @@ class Summary:
             score.__doc__ if (score := vars(stretch.task_class()).get("score")) else ""
         )
         self.sample = _sample(run)
-        chose = self.seconds and stretch.mode != "script" and self.verdict.kind != "diverged"
-        # Code that has just failed would only fail again.
-        trusted = is_built_in(run.saved.learner) or (run.own_learner and not stretch.failure)
-        learner = (
-            run.learner() if chose and trusted and stretch.settings.task.lower() in TASKS else None
-        )
-        self.learned = map_of_run(run, learner) if chose else None
+        self.learned, learner = choices_of(run), _trusted_learner(run)
         self.trials = trials = _trials(run, learner, self.sample) if learner else None
         curves = {} if stretch.from_log else _progress_curves(run, self.timer)
         errors = np.abs(timeline["target"] - timeline["prediction"])
@@ -62,6 +57,23 @@ class Summary:
             span = time_after(timeline, stays_of(run)[-1][1:])
             curves["hand-written"] = Curve(span, np.full(2, trials.reference))
         self.curves = {name: curve for name, curve in curves.items() if len(curve.times)}
+
+
+@once_for_a_run
+def choices_of(run: Run) -> LearnedMap | None:
+    return map_of_run(run, _trusted_learner(run)) if _has_chosen(run) else None
+
+
+def _has_chosen(run: Run) -> bool:
+    drove = len(run.timeline["step"]) and run.stretch.mode != "script"
+    return bool(drove) and verdict_of(run).kind != "diverged"
+
+
+def _trusted_learner(run: Run) -> Learner | None:
+    """Code that has just failed would only fail again."""
+    trusted = is_built_in(run.saved.learner) or (run.own_learner and not run.stretch.failure)
+    usable = trusted and _has_chosen(run) and run.settings.task.lower() in TASKS
+    return run.learner() if usable else None
 
 
 def _sample(run: Run) -> Log:

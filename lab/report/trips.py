@@ -10,6 +10,7 @@ from ..evaluation.learned_map import seeks_light
 from ..runs.record import RunRecord, Stretch
 from ..runs.run import Run
 from ..runs.step_log import Log
+from ..runs.stored import once_for_a_run
 from .history import place_of
 
 ROWS_AT_ONCE = 50_000
@@ -64,6 +65,7 @@ class TripTimer:
         self._time, self.unfinished = log["time"][-1], lengths[-1]
 
 
+@once_for_a_run
 def timed_trips(run: Run) -> TripTimer:
     """A simulator knows where the robot was. There, a false arrival ends no trip."""
     timer, log = TripTimer(), dict(run.timeline)

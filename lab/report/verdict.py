@@ -9,11 +9,13 @@ import numpy as np
 from ...robot.record import POSE_COLUMNS
 from ...sim.world import Floats
 from ..evaluation.learned_map import seeks_light
+from ..runs.amounts import in_seconds, times
 from ..runs.record import Stretch
 from ..runs.run import Run
+from ..runs.stored import once_for_a_run
 from .history import Stay, stays_of
 from .trips import TRUE_ARRIVAL, distances, timed_trips
-from .words import in_seconds, learner_name, learns, robot_in_words, times
+from .words import learner_name, learns, robot_in_words
 
 # Less driving than this, or fewer trips, prove nothing either way.
 ENOUGH_SECONDS, ENOUGH_TRIPS = 20, 3
@@ -26,6 +28,7 @@ PARTS, LONGEST_PART = 18, 30
 # Predictions this many times larger than any reward have diverged.
 DIVERGED = 1e4
 UNRANKED = ("too early", "stopped arriving")
+NOTHING_LEARNED = ("too early", "never arrived", "not learning", "diverged")
 
 
 class Verdict(NamedTuple):
@@ -37,6 +40,7 @@ class Verdict(NamedTuple):
     latest: Sequence[float] = ()
 
 
+@once_for_a_run
 def verdict_of(run: Run) -> Verdict:
     stretch, stays = run.stretch, stays_of(run)
     if _has_diverged(run):
@@ -44,13 +48,13 @@ def verdict_of(run: Run) -> Verdict:
         return Verdict("diverged", f"The weights diverged: they grew without bound. {advice}")
     if stretch.failure:
         cause = stretch.failure.splitlines()[0]
-        return Verdict("failed", f"The run failed after {duration(run)}: {cause}")
+        return Verdict("failed", f"The run failed after {run.duration()}: {cause}")
     if not stays:
         return Verdict("did not drive", "The run ended before its first step.")
     if stretch.mode == "script":
-        return Verdict("did not drive", f"The robot drove set moves for {duration(run)}.")
+        return Verdict("did not drive", f"The robot drove set moves for {run.duration()}.")
     if stretch.from_log:
-        sentence = f"It learned from the log of another run, {duration(run)}, and drove nothing."
+        sentence = f"It learned from the log of another run, {run.duration()}, and drove nothing."
         return Verdict("did not drive", sentence)
     verdict = (_by_trips if stretch.task_class().GOAL else _by_score)(run, stays[-1])
     if len(stays) == 1:
@@ -77,11 +81,6 @@ def best_of(verdicts: Mapping[str, Verdict], by_trips: bool) -> str:
     if abs(means[0] - means[1]) > max(CLEAR_ERRORS * error, CLEAR_SHARE * abs(means[1])):
         return f"{ranked[0]} ended best: its {figures}"
     return f"No run is clearly best: for {ranked[0]} the {figures}"
-
-
-def duration(run: Run) -> str:
-    steps, seconds = len(run.timeline["step"]), run.timeline["time"].max(initial=0)
-    return f"{steps:,} step{'s' * (steps != 1)} ({in_seconds(seconds)})"
 
 
 def _by_trips(run: Run, stay: Stay) -> Verdict:

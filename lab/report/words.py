@@ -80,14 +80,6 @@ def room_in_words(name: str) -> str:
     return name if name.startswith("the ") else f"the room {name}"
 
 
-def in_seconds(seconds: float) -> str:
-    return f"{seconds:,.{1 if seconds < 10 else 0}f} s"
-
-
-def times(count: int) -> str:
-    return {1: "once", 2: "twice"}.get(count, f"{count:,} times")
-
-
 def shown_settings(stretch: Stretch, with_room: bool = False) -> dict[str, str]:
     """Everything that shapes a stretch except its length, by the names that `--set` takes."""
     table = stretch.settings.model_dump(mode="json", exclude={"steps"})

@@ -1,18 +1,10 @@
-"""A run, as opened from its folder. Nothing in one is ever executed."""
+"""Brings a stored run's learner back. A user's own code is run only if the user names it."""
 
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
-from pathlib import Path
-
-import numpy as np
-from numpy.typing import NDArray
 
 from ...agent import Learner
 from ...agent.errors import BadInputError
-from ...robot.record import POSE_COLUMNS, Columns
-from ...robot.run_folder import LOG_FILE, WEIGHTS_FILE, restore
-from ...sim.room import Room
+from ...robot.run_folder import WEIGHTS_FILE, restore
 from ...tasks import TASKS
 from ..learners import (
     LearnerChoice,
@@ -26,19 +18,13 @@ from ..learners import (
     task_name,
 )
 from ..progress import say
-from ..settings import Settings
-from . import archive
-from .record import Change, RunRecord, SavedWeights, Stretch
-from .step_log import Log, read_log, stack
+from .stored import StoredRun
 
 CODE_FOLDER = "code"
 
 
 @dataclass(repr=False)
-class Run:
-    folder: Path
-    record: RunRecord
-    saved: SavedWeights
+class Run(StoredRun):
     # The user's own code that made this run in this program. Never read from the folder.
     own_learner: LearnerChoice | None = field(default=None, compare=False)
     own_task: TaskChoice | None = field(default=None, compare=False)
@@ -46,107 +32,6 @@ class Run:
     def become(self, newer: "Run") -> None:
         """Take on what the folder holds now."""
         self.__dict__ = vars(newer) | {"own_learner": self.own_learner, "own_task": self.own_task}
-
-    @property
-    def name(self) -> Path:
-        """The path by which the user knows it: its folder, or the zip that it came in."""
-        return archive.known_as(self.folder)
-
-    def page_path(self, file_name: str) -> Path:
-        """Where a page about it belongs: in its folder, or beside its zip."""
-        if file := archive.zip_in(self.name):
-            return file.with_name(
-                "-".join([file.stem, *self.name.relative_to(file).parts, file_name])
-            )
-        return self.folder / file_name
-
-    @property
-    def stretch(self) -> Stretch:
-        """The latest one."""
-        return self.record.stretches[-1]
-
-    @property
-    def settings(self) -> Settings:
-        return self.stretch.settings
-
-    @property
-    def weights(self) -> list[list[float]]:
-        """A row for each action and a column for each input. Empty unless it is linear."""
-        return self.saved.weights
-
-    @property
-    def room(self) -> Room | None:
-        """As it was left. None for a physical robot."""
-        return self.stretch.room_at()
-
-    @property
-    def changes(self) -> list[Change]:
-        return [change for stretch in self.record.stretches for change in stretch.changes]
-
-    @cached_property
-    def columns(self) -> Columns:
-        return self.stretch.columns()
-
-    @cached_property
-    def log(self) -> Log:
-        """From the name of each column of `steps.csv` to its values."""
-        return self.read_log()
-
-    @cached_property
-    def timeline(self) -> Log:
-        """The few columns that say what happened when. Small, however long the run."""
-        return self.read_log(("time", "phase", "event", "action", "reward", "target", "prediction"))
-
-    @property
-    def arrivals(self) -> int:
-        """How often the task's goal was reached."""
-        goal = self.stretch.task_class().GOAL
-        return int((self.timeline["event"] == goal[0]).sum()) if goal else 0
-
-    @cached_property
-    def events(self) -> Log:
-        """The rows that have an event, with where the robot was."""
-        return self.read_log(("event", *POSE_COLUMNS), self.timeline["event"] != "")
-
-    @cached_property
-    def scores(self) -> NDArray[np.float64]:
-        """The task's score for each row of the log. NaN where there is none."""
-        return self.read_log(("score",))["score"]
-
-    def read_log(
-        self, names: Sequence[str] | None = None, keep: Iterable[object] | None = None
-    ) -> Log:
-        """Only these columns, and only the rows for which `keep` is true."""
-        columns = self.columns
-        pairs = list(zip(columns.raw, columns.next_reading, strict=True))
-        if names is not None:
-            names = [names] if isinstance(names, str) else names
-            names = [*names, *(calibrated for raw, calibrated in pairs if raw in names)]
-        with archive.naming_the_zip(self.folder):
-            log = read_log(self.folder / LOG_FILE, columns, names, keep)
-        # Where the log has no raw readings, the calibration is undone.
-        fix = self.record.stretches[0].settings.calibration
-        for index, (raw, calibrated) in enumerate(pairs):
-            if raw in log:
-                values = log[calibrated]
-                if fix and fix.sensor_count:
-                    values = values * fix.gains[index] + fix.offsets[index]
-                log[raw] = np.where(np.isnan(log[raw]), values, log[raw])
-        return log
-
-    def last_pose(self) -> tuple[float, tuple[float, float, float] | None] | None:
-        """The last step's time, and x, y and heading if it was simulated. None with no steps."""
-        names = ("time", *POSE_COLUMNS[:3])
-        rows = stack(self.read_log(names), names)
-        if not len(rows):
-            return None
-        time, x, y, heading = rows[-1].tolist()
-        return time, (x, y, heading) if np.isfinite([x, y, heading]).all() else None
-
-    def stretch_numbers(self, steps: NDArray[np.float64]) -> NDArray[np.intp]:
-        """For each step's number, its place in `record.stretches`."""
-        starts = [stretch.first_step for stretch in self.record.stretches]
-        return np.searchsorted(starts, steps) - 1
 
     def learner_choice(self, named: LearnerChoice | None = None) -> LearnerChoice:
         made_with, choice = self.saved.learner, named or self.own_learner
@@ -220,27 +105,3 @@ class Run:
 
     def _copy_hint(self, kept: str | None) -> str:
         return f" The run keeps a copy: {self.name / CODE_FOLDER / kept}" if kept else ""
-
-    def duration(self) -> str:
-        seconds = self.timeline["time"].max(initial=0.0)
-        return f"{self.saved.steps} steps, {seconds:.0f} s of robot time"
-
-    def summary(self) -> str:
-        text, task = self.duration(), self.stretch.task_class()
-        if task.GOAL:
-            times = "once" if self.arrivals == 1 else f"{self.arrivals} times"
-            text += f", {task.EVENTS.get(task.GOAL[0], task.GOAL[0])} {times}"
-        elif np.isfinite(self.scores).any():
-            text += f", mean score {np.nanmean(self.scores):.3g}"
-        text += "."
-        if self.record.stretches[0].from_log:
-            text += " It learned from the log of another run, which did that driving."
-        changes = {"swapped": "motor cables were swapped", "lamp moved": "lamp was moved"}
-        for event, what in changes.items():
-            if steps := [change.step for change in self.changes if change.event == event]:
-                more = f", last after step {steps[-1]}" if steps[-1] != steps[0] else ""
-                text += f" The {what} after step {steps[0]}{more}."
-        return text
-
-    def __repr__(self) -> str:
-        return f"<Run {self.name}: {self.summary()}>"

@@ -1,7 +1,8 @@
 """The step log as arrays, one for each column."""
 
+import sys
 from collections.abc import Iterable, Sequence
-from itertools import compress, islice
+from itertools import islice, repeat
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +12,12 @@ from numpy.typing import NDArray
 from ...agent.errors import BadInputError, unknown
 from ...robot.record import EVENTS, PHASES, REVERSALS, Columns
 from ..settings import MOST_STEPS
-from .log_rows import read_rows
+from .log_blocks import read_blocks
 
 # From each column's name to its values, one for each step. An empty number is NaN.
 Log = dict[str, NDArray[Any]]
 Mask = NDArray[np.bool_]
 
-ROWS_AT_ONCE = 2000
 USERS_EVENTS = ("paused", "forgot", "restored", "weight set", "swapped", "lamp moved")
 # The two phases and the reversals occur only in format 2.
 WORDS = {
@@ -51,50 +51,43 @@ def read_log(
     for name in set(names).difference(columns.names):
         raise BadInputError(unknown("column", name, columns.names))
     numeric = [name for name in names if name not in WORDS]
-    rows = read_rows(path, columns)
-    rows = rows if keep is None else compress(rows, keep)
-    blocks: dict[str, list[NDArray[Any]]] = {
-        name: [np.empty(0, object if name in WORDS else float)] for name in names
-    }
-    while block := list(islice(rows, ROWS_AT_ONCE)):
-        if len(blocks["step"]) > MOST_STEPS // ROWS_AT_ONCE:
+    wanted, count = iter(repeat(True) if keep is None else keep), 0
+    numbers = [np.empty((0, len(numeric)))]
+    words: dict[str, list[str]] = {name: [] for name in names if name in WORDS}
+    for block in read_blocks(path, columns):
+        if (count := count + block.rows) > MOST_STEPS:
             raise BadInputError(f"{path} has more rows than the limit of {MOST_STEPS:,} steps.")
-        for name, values in zip(numeric, _numbers(block, columns, numeric, path).T, strict=True):
-            blocks[name].append(values.copy())
-        for name in WORDS.keys() & names:
-            blocks[name].append(_words(block, columns.names.index(name), name, path))
-    log = {name: np.concatenate(blocks.pop(name)) for name in names}
+        rows = np.flatnonzero(np.fromiter(islice(wanted, block.rows), bool))
+        numbers.append(_numbers(block.cells(rows, numeric), numeric, path))
+        for name, found in words.items():
+            found += _words(block.cells(rows, [name]), name, path)
+    table = np.concatenate([part.T for part in numbers], axis=1)
+    read = dict(zip(numeric, table, strict=True))
+    log = {name: np.array(words[name], object) if name in words else read[name] for name in names}
     _check_values(log, columns, path)
     return log
 
 
-def _numbers(rows: list[str], columns: Columns, names: list[str], path: Path) -> NDArray[Any]:
-    places = [columns.names.index(name) for name in names]
-    last = max(places) + 1
-    # Twice, because one pass fills only every second cell of a run of empty ones.
-    filled = [row.replace(",,", ",nan,").replace(",,", ",nan,") for row in rows]
+def _numbers(cells: list[bytes], names: list[str], path: Path) -> NDArray[np.float64]:
+    numbers: list[float] = []
     try:
-        return np.loadtxt(filled, delimiter=",", comments=None, usecols=places, ndmin=2)
-    except ValueError as error:
-        for cells in (row.strip().split(",", last) for row in filled):
-            for name, place in zip(names, places, strict=True):
-                try:
-                    float(cells[place])
-                except ValueError:
-                    raise BadInputError(
-                        f"{path}, step {cells[0]:.20}: {name} is {cells[place]!r:.40}, which is "
-                        "not a plain number."
-                    ) from error
-        raise BadInputError(f"{path}: {error}") from error
+        numbers.extend(float(cell) if cell else np.nan for cell in cells)
+    except ValueError:
+        place = len(numbers) % len(names)
+        step, cell = cells[len(numbers) - place], cells[len(numbers)]
+        raise BadInputError(
+            f"{path}, step {step.decode():.20}: {names[place]} is {cell.decode()!r:.40}, which is "
+            "not a plain number."
+        ) from None
+    return np.reshape(numbers, (-1, len(names)))
 
 
-def _words(rows: list[str], place: int, name: str, path: Path) -> NDArray[Any]:
-    known = {word: word for word in WORDS[name]}  # so that all rows share a few strings
-    try:
-        return np.array([known[row.split(",", place + 1)[place].strip()] for row in rows], object)
-    except KeyError as error:
-        hint = unknown(name, error.args[0][:40], filter(None, known))
-        raise BadInputError(f"{path}: {hint}") from None
+def _words(cells: list[bytes], name: str, path: Path) -> Iterable[str]:
+    """All rows share a few strings."""
+    words = {cell: sys.intern(cell.decode().strip().lower()) for cell in set(cells)}
+    for word in set(words.values()).difference(WORDS[name]):
+        raise BadInputError(f"{path}: {unknown(name, word[:40], filter(None, WORDS[name]))}")
+    return map(words.__getitem__, cells)
 
 
 def _check_values(log: Log, columns: Columns, path: Path) -> None:

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ..report.page import COLOURS, new_chart
+from ..report.page import COLOURS, new_chart, short
 from .results import Row
 
 MOST_CHARTS = 12
-TITLE_LETTERS = 36
 
 
 class Curves:
@@ -40,8 +39,7 @@ class Curves:
         return [axes.figure for axes in charts]
 
     def _chart(self, rows: Sequence[Row], key: str, label: str, title: str) -> Any:
-        fitting = title if len(title) <= TITLE_LETTERS else "…" + title[-TITLE_LETTERS:]
-        axes = new_chart("steps of learning", label, fitting)
+        axes = new_chart("steps of learning", label, short(title))
         for index, (name, colour) in enumerate(self._colours.items()):
             own = [row for row in rows if row[self._column] == name]
             steps, values = [row["steps"] for row in own], [row[key] for row in own]

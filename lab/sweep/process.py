@@ -1,6 +1,5 @@
 """Calls functions in a fresh Python process, which ends when the process that started it does."""
 
-import gc
 import os
 import pickle
 import signal
@@ -18,7 +17,10 @@ from ...agent.errors import LightseekerError
 
 T = TypeVar("T")
 # The caller's folders come last (-P), so that a student's random.py does not hide Python's own.
-START = ["-P", "-c", f"import sys; sys.path += sys.argv[1:]; import {__name__} as it; it.serve()"]
+PATH = "import sys; sys.path += sys.argv[1:]"
+# Imports and learners make millions of small objects, and hardly any cycles.
+COLLECT_SELDOM = "import gc; gc.set_threshold(100_000)"
+START = ["-P", "-c", f"{PATH}; {COLLECT_SELDOM}; import {__name__} as it; it.serve()"]
 
 
 class Process:
@@ -66,7 +68,6 @@ def serve() -> NoReturn:
         finally:
             os._exit(0)  # the caller has gone
 
-    gc.set_threshold(100_000)  # learners make millions of small objects, and hardly any cycles
     threading.Thread(target=listen, daemon=True).start()
     while True:
         try:

@@ -20,6 +20,10 @@ def sections_of(comparison):
     return {section.title: section for section in comparison._content[1]}
 
 
+def map_among(sections):
+    return sections.get("What it learned") or sections["What it chooses"]
+
+
 def test_the_table_the_verdict_and_the_curves_follow_the_runs(cli):
     good = learned(robot="sim:lamp")
     learned(robot="sim:lamp", alpha=0.0)
@@ -31,7 +35,7 @@ def test_the_table_the_verdict_and_the_curves_follow_the_runs(cli):
     assert frame.loc["001-learn", "arrivals"] == len(timed_trips(good).trips) > 0
     reward = sections_of(found)["Reward"].figures[0]
     assert [line.get_label() for line in reward.axes[0].lines] == ["001-learn", "002-learn"]
-    assert len(sections_of(found)["What it learned"].figures) == 2
+    assert len(map_among(sections_of(found)).figures) == 2
     assert found.result in found._repr_html_()
     assert found.page == Path("runs/003-compare/report.html")
 
@@ -61,7 +65,7 @@ def test_any_runs_go_together_and_no_code_of_theirs_is_run():
     )
     assert "# <b>half</b>" in second.code
     assert third.text == "The same as that of a/run."
-    maps = sections["What it learned"].figures
+    maps = sections["What it chooses"].figures
     assert ["from the log" in one.axes[0].get_xlabel() for one in maps] == [True] * 3 + [False] * 2
     assert [
         fault for one in (*maps, *sections["What happened"].figures) for fault in figure_faults(one)

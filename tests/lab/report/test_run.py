@@ -79,8 +79,38 @@ def test_a_run_that_learns_to_flee_does_not_say_that_it_got_better():
     assert verdict_of(run).kind != "better"
     assert lead == report_of(run)[1]
     assert "from the log" in next(
-        one.figures[0].axes[0].get_xlabel() for one in sections if one.title == "What it learned"
+        one.figures[0].axes[0].get_xlabel()
+        for one in sections
+        if one.title in ("What it learned", "What it chooses")
     )
+
+
+@pytest.mark.parametrize(
+    ("words", "kind"),
+    [
+        ("--steps 5", "too early"),
+        ("--steps 100 --task line", "too early"),
+        ("--steps 300 --set room.wiring.motor_signs=1,-1 --robot sim:lamp", "never arrived"),
+        ("--steps 300 --learner hand-written --robot sim:lamp", "not learning"),
+    ],
+)
+def test_nothing_is_called_learned_unless_the_run_shows_it(cli, words, kind):
+    assert "What it learned" not in cli("learn", *words.split()).out
+    assert verdict_of(open_run()).kind == kind
+    page = (open_run().folder / "report.html").read_text()
+    assert ("What it learned" in page, "What it chooses" in page) == (False, True)
+
+
+def test_the_terminal_says_what_a_run_learned(cli):
+    assert "What it learned:\n  Light ahead: " in cli("learn", "--robot", "sim:lamp").out
+
+
+def test_a_run_is_judged_once_until_it_is_opened_again():
+    run = learned(steps=5)
+    verdict = verdict_of(run)
+    assert verdict_of(run) is verdict
+    learned(earlier=open_run(run.folder), steps=5)
+    assert verdict_of(open_run(run)) != verdict
 
 
 def test_divergence_and_failure_come_first():

@@ -75,7 +75,6 @@ def test_what_would_fill_the_memory_is_refused(monkeypatch):
     run = learned(steps=30)
     log = run.folder / "steps.csv"
     with monkeypatch.context() as patch:
-        patch.setattr(step_log, "ROWS_AT_ONCE", 10)
         patch.setattr(step_log, "MOST_STEPS", 20)
         with pytest.raises(BadInputError, match="more rows"):
             run.read_log()

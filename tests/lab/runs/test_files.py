@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from lightseeker.agent.errors import BadInputError
 from lightseeker.lab.rooms import load_room
-from lightseeker.lab.runs import step_log
+from lightseeker.lab.runs import log_blocks, step_log
 from lightseeker.lab.runs.folder import open_run
 from lightseeker.lab.runs.record import Stretch
 from lightseeker.lab.session.arguments import make_request
@@ -108,6 +108,17 @@ def test_impossible_rooms(text, message):
 @pytest.mark.parametrize("change", (ANY_TEXT | SPREADSHEETS).values(), ids=ANY_TEXT | SPREADSHEETS)
 def test_logs_as_people_save_them(change):
     assert_same_log(read_log(saved(change(LOG))))
+
+
+@pytest.mark.parametrize("row", [0, 60, 119])
+def test_a_log_is_mended_from_wherever_it_stops_being_plain(monkeypatch, row):
+    monkeypatch.setattr(log_blocks, "LETTERS_AT_ONCE", 1000)
+    header, *rows = LOG.splitlines(keepends=True)
+    rows[row] = "\n" + SPREADSHEETS["quoted"](rows[row])
+    path, keep = saved("".join([header, *rows])), np.arange(120) % 7 == 0
+    assert_same_log(read_log(path))
+    some = step_log.read_log(path, Stretch().columns(), ["time"], keep)
+    assert some["step"].tolist() == list(range(1, 121, 7))
 
 
 @in_one_folder

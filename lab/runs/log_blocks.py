@@ -1,0 +1,67 @@
+"""Finds the cells of `steps.csv` in bulk, so that reading a few columns costs little."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...robot.record import Columns
+from ..files import open_text
+from .log_rows import LARGEST_LOG, find_header, longest_line, places_of, read_rows
+
+LETTERS_AT_ONCE = 250_000
+
+
+class Block:
+    """Some lines of a log whose columns are in these places."""
+
+    def __init__(self, text: str, places: dict[str, int], width: int) -> None:
+        self._text, self._places = text.encode(), places
+        letters = np.frombuffer(self._text, np.uint8)
+        breaks = letters == ord("\n")
+        # Cell i lies between the marks i and i + 1.
+        self._marks = np.r_[-1, np.flatnonzero(breaks | (letters == ord(",")))]
+        self._width, self.rows = width, int(np.count_nonzero(breaks))
+        ends, before = self._marks[width::width], self._marks[width - 1 :: width]
+        # Every line is a whole row, as we write it.
+        self.is_plain = (
+            len(self._marks) == self.rows * width + 1
+            and text.endswith("\n")
+            and '"' not in text
+            and breaks[ends].all()
+            and (ends - before == 2).all()
+        )
+
+    def cells(self, rows: NDArray[np.intp], names: Sequence[str]) -> list[bytes]:
+        """Row by row. Those of a column that an older log lacks are empty."""
+        places = np.array([self._places.get(name, -1) for name in names])
+        cells = rows[:, None] * self._width + places
+        starts, ends = self._marks[cells] + 1, self._marks[cells + 1] * (places >= 0)
+        return [
+            self._text[a:b]
+            for a, b in zip(starts.ravel().tolist(), ends.ravel().tolist(), strict=True)
+        ]
+
+
+def read_blocks(path: Path, columns: Columns) -> Iterator[Block]:
+    """From the first line that is not plain, the rows are mended one by one."""
+    done = 0
+    with open_text(path, LARGEST_LOG) as file:
+        next_line = partial(file.readline, longest_line(columns))
+        delimiter, names = find_header(enumerate(iter(next_line, "")), columns, path)
+        places = places_of(names)
+        while text := file.read(LETTERS_AT_ONCE) + next_line():
+            block = Block(text, places, len(names) or 1)
+            if not (delimiter == "," and names and block.is_plain):
+                break
+            done += block.rows
+            yield block
+        else:
+            return
+    places = places_of(columns.names)
+    rows = islice(read_rows(path, columns), done, None)
+    while text := "".join(islice(rows, 1 + LETTERS_AT_ONCE // len(columns.header))):
+        yield Block(text, places, len(places))
