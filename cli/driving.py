@@ -10,7 +10,6 @@ from .main import keep_what_is_loaded
 from .output import INTERRUPTED, Output
 
 if TYPE_CHECKING:
-    from ..lab.report.verdict import Verdict
     from ..lab.runs.record import Mode
     from ..lab.runs.run import Run
 
@@ -55,12 +54,14 @@ def detached(mode: "Mode", args: Namespace, earlier: str | None) -> Output:
     return Output({"detached": True, "message": message}, message)
 
 
-def finished(
-    run: "Run", verdict: "Verdict", interrupted: bool, lines: list[str], **more: object
-) -> Output:
-    """`lines` follow the verdict and the summary."""
+def finished(run: "Run", interrupted: bool, *lines: str, **more: object) -> Output:
+    """`lines` follow the verdict."""
+    from ..lab.report.verdict import verdict_of
+    from ..lab.runs.folder import REPORT_FILE
+
+    verdict, report = verdict_of(run).sentence, f"Report: {run.folder / REPORT_FILE}"
     data = {
-        "verdict": verdict.sentence,
+        "verdict": verdict,
         "task": run.settings.task,
         "warnings": run.stretch.warnings,
         "run": run.folder,
@@ -70,8 +71,5 @@ def finished(
         "simulated": run.room is not None,
         "interrupted": interrupted,
     }
-    return Output(
-        data | more,
-        "\n".join([verdict.sentence, f"{run.duration()} of robot time.", *lines]),
-        INTERRUPTED if interrupted else 0,
-    )
+    text = "\n".join([verdict, f"{run.duration()} of robot time.", *lines, report])
+    return Output(data | more, text, INTERRUPTED if interrupted else 0)

@@ -25,17 +25,17 @@ def run(args: Namespace) -> Output:
     from ..lab.api.driving import learn
     from ..lab.report.summary import choices_of
     from ..lab.report.verdict import NOTHING_LEARNED, verdict_of
-    from ..lab.runs.folder import REPORT_FILE
     from ..lab.session.next_step import next_step
 
     if args.detach:
         return driving.detached("learn", args, args.resume)
     learned, interrupted = driving.call(learn, args, resume=args.resume, from_log=args.log_of)
-    verdict = verdict_of(learned)
-    learned_map = verdict.kind not in NOTHING_LEARNED and choices_of(learned)
+    kind = verdict_of(learned).kind
+    learned_map = kind not in NOTHING_LEARNED and choices_of(learned)
     words = learned_map.in_words() if learned_map else []
     lines = ["", "What it learned:", *(f"  {line}" for line in words), ""] if words else []
-    lines.append(f"Report: {learned.folder / REPORT_FILE}")
-    stretch, steps, in_vain = learned.stretch, learned.saved.steps, verdict.kind == "never arrived"
-    lines.append(next_step(stretch, learned.folder, steps, args.watch, in_vain))
-    return driving.finished(learned, verdict, interrupted, lines, map=words)
+    output = driving.finished(learned, interrupted, *lines, map=words)
+    advice = next_step(
+        learned.stretch, learned.folder, learned.saved.steps, args.watch, kind == "never arrived"
+    )
+    return output._replace(text=f"{output.text}\n{advice}")

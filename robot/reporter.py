@@ -4,7 +4,7 @@ from collections import deque
 from itertools import chain
 from time import monotonic
 
-from .battery import BatteryMonitor
+from .interface import RobotError
 from .run_folder import snapshot
 
 TYPE_CHECKING = False
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from ..agent.base import Learner
     from ..tasks import Step
     from .driver import Driver
+    from .interface import Battery
     from .watcher import Watcher
 
 # Saves go by the computer's clock, which a simulated robot's far outruns.
@@ -35,7 +36,7 @@ class Reporter:
         # Events between steps. Each waits for a step that has no event of its own.
         self.events = deque()  # type: deque[str]
         self._state = ()  # type: tuple[bool, ...]
-        self._battery = BatteryMonitor()
+        self._was_flat = self._was_low = False
         self._retries = self._robot.retries
         self._slow_steps = 0
         self._warned = set()  # type: set[str]
@@ -68,9 +69,19 @@ class Reporter:
             step.volts = battery.volts if battery else None
         for watcher in self._watchers:
             watcher.on_step(step)
-        warning = battery and self._battery.check(battery)
-        if warning:
-            self.tell("on_warning", warning)
+        if battery:
+            self._check_battery(battery)
+
+    def _check_battery(self, battery: "Battery") -> None:
+        volts = "{:.1f} V".format(battery.volts)
+        is_flat = battery.volts < battery.stop_below
+        if is_flat and self._was_flat:  # one low value may be the dip of two motors starting
+            advice = "Change it; a run can then be resumed."
+            raise RobotError("The battery is down to {}. {}".format(volts, advice))
+        self._was_flat = is_flat
+        if battery.volts < battery.warn_below and not self._was_low:
+            self._was_low = True
+            self.tell("on_warning", "The battery is low ({}). Change it soon.".format(volts))
 
     def slow_step(self, seconds: float) -> None:
         self._slow_steps += 1

@@ -122,11 +122,11 @@ class Chassis(Clock):
         while seconds > INSTANT:
             span = seconds if seconds < LONGEST_SLICE + INSTANT else LONGEST_SLICE
             left_time, right_time = left_ends - world.time, right_ends - world.time
-            if INSTANT < left_time < span:
-                span = left_time
-            if INSTANT < right_time < span:
-                span = right_time
-            world.step(left * (left_time > INSTANT), right * (right_time > INSTANT), span)
+            if left_time < span:
+                left, span = (left, left_time) if left_time > INSTANT else (0.0, span)
+            if right_time < span:
+                right, span = (right, right_time) if right_time > INSTANT else (0.0, span)
+            world.step(left, right, span)
             seconds -= span
             if self.wheels_grip and world.blocked:
                 self._stall(span)

@@ -67,9 +67,10 @@ class Floor(Sensors):
         radius, along = line.spot * 0.5, self._along[place]
         edge, pitch = line.width * 0.5 / radius, self.pitch * (facing / along).real / radius
         aside = ((front - self._points[place]) / along).imag / radius + pitch
-        levels = []
+        levels, reach = [], edge + 1.0
         for _, _, gain, offset, _ in self.body.sensors:
-            covered = _below(edge - aside) - _below(-edge - aside)
+            near = -reach < aside < reach
+            covered = _below(edge - aside) - _below(-edge - aside) if near else 0.0
             levels.append(gain * (white + (line.black - white) * covered) + offset)
             aside -= pitch
         return levels

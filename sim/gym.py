@@ -17,8 +17,7 @@ from .named_rooms import DEFAULT_ROOM, ROOM_NAMES, named_room
 from .picture import Picture
 from .robot import SimRobot
 from .room import Room
-from .trial import ARRIVAL_DISTANCE, TRIAL_STEPS
-from .world import World
+from .world import ARRIVAL_DISTANCE, World
 
 try:
     import gymnasium
@@ -30,6 +29,7 @@ except ImportError as error:
 
 Observation = NDArray[np.float32]
 Outcome = tuple[Observation, float, bool, bool, dict[str, Any]]
+TRIAL_STEPS = 200
 REWARDS = ("change", "arrival", "task")
 # Named as text, like any entry point, so that the simulator itself loads no backend.
 ROBOT_ENTRY_POINT = "lightseeker.lab.api.robot_env:RobotEnv"

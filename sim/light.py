@@ -84,15 +84,14 @@ class Sensors:
             window_ahead = body.window_x * cos + body.window_y * sin
             window_left = body.window_y * cos - body.window_x * sin
 
-        levels = []
-        focus, even_light = body.focus, body.even_light
+        levels, rippling = [], self._ripple and draws
+        focus, even_light, background = body.focus, body.even_light, body.background
         for place, (cos_angle, sin_angle, gain, offset, _) in enumerate(body.sensors):
-            aim = lamp_ahead * cos_angle + lamp_left * sin_angle
-            direct = lamp * maths.lobe(aim, focus)
-            if self._ripple and draws:
+            direct = lamp * maths.lobe(lamp_ahead * cos_angle + lamp_left * sin_angle, focus)
+            if rippling:
                 direct = direct * (1.0 + body.ripple * maths.sin(1000.0 * draws[2 + place]))
             total = even_light + around[place] + direct
-            level = body.background
+            level = background
             if self._power_curve:
                 level = level + body.power_scale * (total**body.power - 1)
             if self._log_curve:

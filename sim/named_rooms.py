@@ -84,6 +84,8 @@ def _real_room(seed: int, given: dict[str, Any], build: Build) -> Room:
         "sensitivity": between(0.3, 1.2),
         "wall_reflectance": between(0.3, 0.7),
     }
+    if given.get("line"):  # sensors that look down see nothing of the room
+        return build(drawn | given)
     # Windows and surroundings depend on these three, so they must be checked first.
     sizes = {key: (drawn | given)[key] for key in ("width", "depth", "field_of_view")}
     shell = build(sizes | {"start_distance": 0.3})

@@ -8,7 +8,7 @@ from PIL import Image, ImageColor, ImageDraw
 
 from .room import Room
 from .scenery import COLOURS, Shape, layers, placed, walker_at
-from .trial import ARRIVAL_DISTANCE
+from .world import ARRIVAL_DISTANCE
 
 PIXELS = 400
 ROBOT, TRAIL = ImageColor.getrgb(COLOURS["body"]), "#0072b2"

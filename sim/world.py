@@ -25,6 +25,8 @@ from .stacking import stack
 
 Floats = NDArray[np.float64]
 TRAINING, TRIALS = 1, 2
+# A trial has arrived this near to the lamp.
+ARRIVAL_DISTANCE = 0.25
 
 
 def draw_start(
@@ -132,7 +134,7 @@ class Crowd(Physics):
         # The number that each remaining robot had at the start.
         self.robots = np.arange(self.size)
         self._copies = copies
-        self._rooms = rooms
+        self.room, self._rooms = rooms[0], rooms
         self._bodies = [build_body(room, seed) for room, seed in zip(rooms, seeds, strict=True)]
         self._dice = [_start_dice(seed, stream) for seed in seeds]
         super().__init__(stack(self._bodies, copies), ARRAYS, CrowdNoise(seeds, stream, copies))

@@ -16,8 +16,7 @@ from ...robot.driver import Driver
 from ...sim.chassis import Chassis
 from ...sim.robot import SimRobot
 from ...sim.room import Room
-from ...sim.trial import ARRIVAL_DISTANCE
-from ...sim.world import Crowd, Floats, World
+from ...sim.world import ARRIVAL_DISTANCE, Crowd, Floats, World
 
 # An array for each sensor, with one number for each robot.
 Readings = Sequence[Floats]
@@ -77,23 +76,6 @@ class Cohort:
             raise BadInputError(f"The calibration needs one value for each of {sensors} sensors.")
 
 
-class _CrowdAsWorld(Crowd):
-    """What `Chassis` needs of a world. It keeps the readings of the moment."""
-
-    def __init__(self, cohort: Cohort, stream: int, copies: int) -> None:
-        self.latest: Any = ()
-        super().__init__(cohort.rooms, cohort.seeds, stream, copies)
-        self.room = cohort.rooms[0]
-
-    def read(self) -> Any:
-        self.latest = self.latest or super().read()
-        return self.latest
-
-    def step(self, left: Floats, right: Floats, seconds: float) -> None:
-        self.latest, self.wheel_speeds = (), (left, right)
-        super().step(left, right, seconds)
-
-
 class _BatchDriver(Driver):
     def run(self, left: Floats, right: Floats) -> Any:
         return self._accept(self.gate.run(left, right, self._seconds_to_wait()))
@@ -109,18 +91,18 @@ class RobotBatch:
     """`copies` robots in a row for each seed. `readings` holds the latest ones."""
 
     def __init__(self, cohort: Cohort, spec: RobotSpec, stream: int, copies: int = 1) -> None:
-        self.crowd = _CrowdAsWorld(cohort, stream, copies)
-        self._chassis = Chassis(cast(World, self.crowd), cohort.wiring)
+        self.crowd = Crowd(cohort.rooms, cohort.seeds, stream, copies)
+        self.chassis = Chassis(cast(World, self.crowd), cohort.wiring)
         if cohort.cables_swapped:
-            self.swap_motor_cables()
-        robot = SimRobot(self._chassis, cohort.used_wiring())
+            self.chassis.swap_motor_cables()
+        robot = SimRobot(self.chassis, cohort.used_wiring())
         self._driver = _BatchDriver(robot, spec, cohort.plain_settings())
         orders = [cohort.action_order(seed, spec) for seed in cohort.seeds]
         speeds = np.array([self._driver.gate.speeds(*wheels) for wheels in spec.wheels])
         # One table of all seeds' actions, and where each robot's own begin in it.
         self._left, self._right = speeds[np.ravel(orders)].T.copy()
         self._first_action = np.arange(self.crowd.size) // copies * spec.action_count
-        self.readings: Readings = self._read()
+        self.readings: Any = self._driver.read()
 
     def step(self, actions: Actions) -> Mask:
         """Return who has arrived."""
@@ -129,25 +111,16 @@ class RobotBatch:
         arrived: Mask = self.crowd.lamp_distance() <= ARRIVAL_DISTANCE
         return arrived
 
-    def swap_motor_cables(self) -> None:
-        self._chassis.swap_motor_cables()
-
     def place_anew(self, which: Mask) -> None:
         self.crowd.place_anew(which)
-        self.crowd.latest = ()
-        self.readings = self._read()
+        self.readings = self._driver.read()
 
     def turn_to(self, headings: Floats) -> None:
         self.crowd.place(self.crowd.x, self.crowd.y, headings)
-        self.crowd.latest = ()
-        self.readings = self._read()
+        self.readings = self._driver.read()
 
     def keep(self, which: Mask) -> None:
         """Drop all other robots, to save time."""
         self.crowd.keep(which)
-        self.crowd.latest = [light[which] for light in self.crowd.latest]
         self._first_action = self._first_action[which]
-        self.readings = self._read()
-
-    def _read(self) -> Any:
-        return self._driver.read()
+        self.readings = [light[which] for light in self.readings]

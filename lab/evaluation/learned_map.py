@@ -175,7 +175,10 @@ def _true_moves(spec: RobotSpec, robot: Cohort) -> tuple[str, ...]:
     """The name of what the wheels do for each action, found by trying it."""
     robots = RobotBatch(robot, spec, TRIALS, spec.action_count)
     robots.step(np.arange(spec.action_count))
-    shares = np.transpose(robots.crowd.wheel_speeds) / robot.drive.wheel_speed
+    cabled, speed = robots.chassis.wiring, robot.drive.wheel_speed
+    shares = (
+        np.transpose([*map(robots.chassis.motor_speed, cabled.motors)]) * cabled.motor_signs / speed
+    )
     names = []
     for meant, (left, right) in zip(spec.actions, shares.tolist(), strict=True):
         known = (

@@ -1,6 +1,7 @@
 """The step log as arrays, one for each column."""
 
 import sys
+from array import array
 from collections.abc import Iterable, Sequence
 from itertools import islice, repeat
 from pathlib import Path
@@ -52,23 +53,22 @@ def read_log(
         raise BadInputError(unknown("column", name, columns.names))
     numeric = [name for name in names if name not in WORDS]
     wanted, count = iter(repeat(True) if keep is None else keep), 0
-    numbers = [np.empty((0, len(numeric)))]
+    numbers = array("d")  # it grows in place, so a long log is never in memory twice
     words: dict[str, list[str]] = {name: [] for name in names if name in WORDS}
     for block in read_blocks(path, columns):
         if (count := count + block.rows) > MOST_STEPS:
             raise BadInputError(f"{path} has more rows than the limit of {MOST_STEPS:,} steps.")
         rows = np.flatnonzero(np.fromiter(islice(wanted, block.rows), bool))
-        numbers.append(_numbers(block.cells(rows, numeric), numeric, path))
+        numbers.fromlist(_numbers(block.cells(rows, numeric), numeric, path))
         for name, found in words.items():
             found += _words(block.cells(rows, [name]), name, path)
-    table = np.concatenate([part.T for part in numbers], axis=1)
-    read = dict(zip(numeric, table, strict=True))
+    read = dict(zip(numeric, np.asarray(numbers).reshape(-1, len(numeric)).T, strict=True))
     log = {name: np.array(words[name], object) if name in words else read[name] for name in names}
     _check_values(log, columns, path)
     return log
 
 
-def _numbers(cells: list[bytes], names: list[str], path: Path) -> NDArray[np.float64]:
+def _numbers(cells: list[bytes], names: list[str], path: Path) -> list[float]:
     numbers: list[float] = []
     try:
         numbers.extend(float(cell) if cell else np.nan for cell in cells)
@@ -79,7 +79,7 @@ def _numbers(cells: list[bytes], names: list[str], path: Path) -> NDArray[np.flo
             f"{path}, step {step.decode():.20}: {names[place]} is {cell.decode()!r:.40}, which is "
             "not a plain number."
         ) from None
-    return np.reshape(numbers, (-1, len(names)))
+    return numbers
 
 
 def _words(cells: list[bytes], name: str, path: Path) -> Iterable[str]:

@@ -34,7 +34,7 @@ class Training:
         self._ages = np.zeros(len(learners), dtype=np.int64)
         # Whose weights blew up. They stop learning and do not count as competent.
         self.diverged = [False] * len(learners)
-        self.swap_motor_cables = self._robots.swap_motor_cables
+        self.swap_motor_cables = self._robots.chassis.swap_motor_cables
         for learner in learners:
             learner.restart()
 
