@@ -31,35 +31,21 @@ class Frame:
     """
 
     def __init__(self, operations: Sequence[Operation]) -> None:
-        self.code = b""
-        self.reply_size = 0
         self.seconds = sum(operation.seconds for operation in operations)
-        self._layout = "<"
+        # The firmware refuses a misaligned variable. The struct module aligns each as it must be.
+        self.code, self._layout = b"", ""
         for operation in operations:
             self.code += operation.code
             for form in operation.results:
-                self._align(struct.calcsize("<" + form[-1]))
-                self.code += global_variable(self.reply_size)
                 self._layout += form
-                self.reply_size += struct.calcsize("<" + form)
-        if self.reply_size:
-            self._add_checksum()
-
-    def _align(self, width: int) -> None:
-        """The firmware refuses a misaligned variable."""
-        padding = -self.reply_size % width
-        self._layout += "x" * padding
-        self.reply_size += padding
-
-    def _add_checksum(self) -> None:
-        self._align(_WORD)
+                self.code += global_variable(struct.calcsize(self._layout) - struct.calcsize(form))
+        size = struct.calcsize(self._layout + "0I")  # in whole words
         so_far = constant(CHECKSUM_SEED)
-        for offset in range(0, self.reply_size, _WORD):
-            is_last = offset + _WORD == self.reply_size
-            target = global_variable(self.reply_size) if is_last else CHECKSUM
+        for offset in range(0, size, _WORD):
+            target = global_variable(size) if offset + _WORD == size else CHECKSUM
             self.code += _XOR32 + so_far + global_variable(offset) + target
             so_far = CHECKSUM
-        self.reply_size += _WORD
+        self.reply_size = size + _WORD if size else 0
 
     def fits(self, longest: int) -> bool:
         sizes = _COMMAND_HEAD.size + len(self.code), _REPLY_HEAD.size + self.reply_size

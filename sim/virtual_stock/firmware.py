@@ -14,6 +14,8 @@ UNKNOWN_SYSTEM_ERROR = 0x0A
 BUFFER_BYTES = 1024
 MOST_GLOBALS = 1021
 KEPT = 1000
+# What stands for NaN in a whole number.
+NO_VALUE = {"<b": -(2**7), "<i": -(2**31)}
 
 
 class Firmware:
@@ -100,4 +102,6 @@ class Firmware:
             if isinstance(results, Generator):
                 results = yield from results
             for (is_global, offset, form), value in zip(outputs, results or (), strict=True):
+                if form in NO_VALUE:
+                    value = NO_VALUE[form] if math.isnan(value) else int(value)
                 struct.pack_into(form, memory[is_global], offset, value)

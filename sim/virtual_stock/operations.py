@@ -15,7 +15,6 @@ Waiting = Generator[float, None, Results]
 BLUETOOTH = 2
 LONGEST_BUSY_WAIT = 1.2
 FIRST_MOTOR = 16
-NO_VALUE_8, NO_VALUE_32 = -(2**7), -(2**31)
 # The battery gauge runs from its empty level, which depends on the kind, to this.
 FULL_VOLTS, EMPTY_CELLS_VOLTS, EMPTY_PACK_VOLTS = 7.5, 6.2, 7.1
 
@@ -83,7 +82,7 @@ class Operations:
     def input_read(self, layer: int, number: int, kind: int, mode: int) -> Results:
         sensor = self._sensor(layer, number)
         sensor.select(mode)
-        return (_whole(sensor.percent(), NO_VALUE_8),)
+        return (sensor.percent(),)
 
     def get_bumps(self, layer: int, number: int) -> Results:
         return (self._sensor(layer, number).rises,)
@@ -92,12 +91,10 @@ class Operations:
         return (self._sensor(layer, number).falls,)
 
     def ready_pct(self, layer: int, number: int, kind: int, mode: int, count: int) -> Waiting:
-        values = yield from self._when_ready(layer, number, mode, count, SensorPort.percent)
-        return tuple(_whole(value, NO_VALUE_8) for value in values)
+        return self._when_ready(layer, number, mode, count, SensorPort.percent)
 
     def ready_raw(self, layer: int, number: int, kind: int, mode: int, count: int) -> Waiting:
-        values = yield from self._when_ready(layer, number, mode, count, lambda s: s.values()[0])
-        return tuple(_whole(value, NO_VALUE_32) for value in values)
+        return self._when_ready(layer, number, mode, count, lambda sensor: sensor.values()[0])
 
     def ready_si(self, layer: int, number: int, kind: int, mode: int, count: int) -> Waiting:
         return self._when_ready(layer, number, mode, count, lambda sensor: sensor.values()[1])
@@ -149,7 +146,7 @@ class Operations:
 
     def _when_ready(
         self, layer: int, number: int, mode: int, count: int, form: Callable[[SensorPort], float]
-    ) -> Generator[float, None, tuple[float, ...]]:
+    ) -> Waiting:
         sensor, give_up = self._sensor(layer, number), self._chassis.now() + LONGEST_BUSY_WAIT
         sensor.select(mode)
         while self._chassis.now() < (wake := min(sensor.busy_until, give_up)):
@@ -170,7 +167,3 @@ class Operations:
 
 def _limited(speed: int) -> int:
     return max(-100, min(100, speed))
-
-
-def _whole(value: float, marker: int) -> int:
-    return marker if math.isnan(value) else int(value)
