@@ -29,19 +29,7 @@ if TYPE_CHECKING:
 
 # A new device belongs to root until udev hands it over, which takes no fixed time.
 SECONDS_TO_GET_READY = 3.0
-# The two network interfaces of the port marked PC: one for Linux and macOS, one for Windows.
-USB_INTERFACES = ("usb0", "usb1")
-
-
-def usb_cable_is_in() -> bool:
-    for name in USB_INTERFACES:
-        try:
-            with open("{}/net/{}/carrier".format(Device.DEVICE_ROOT_PATH, name), "rb") as carrier:
-                if int(carrier.read()):
-                    return True
-        except OSError:  # that interface is switched off
-            continue
-    return False
+NO_BRICK = "This is not an EV3 brick. To reach one: lightseeker learn --robot ssh://robot@HOST"
 
 
 @lru_cache(maxsize=32)  # a robot makes the same few moves again and again
@@ -61,12 +49,7 @@ class Ev3devRobot(Robot):
     ) -> None:
         super().__init__(clock or Clock())
         if not os.path.isdir(Device.DEVICE_ROOT_PATH + "/board-info"):
-            raise SetupError(
-                [
-                    "This computer is not an EV3 brick with ev3dev. To send the program to one: "
-                    "lightseeker learn --robot ssh://robot@ev3dev.local"
-                ]
-            )
+            raise SetupError([NO_BRICK])
         self._sensors = [
             LightSensor(port, side + " sensor", self.clock, sensor_mode)
             for port, side in zip(wiring["sensors"], SENSOR_NAMES[len(wiring["sensors"])])

@@ -9,7 +9,7 @@ import json
 import sys
 
 from ...agent.errors import LightseekerError
-from .backend import Ev3devRobot, usb_cable_is_in
+from .backend import Ev3devRobot
 from .layout import ORDER_FILE
 from .protocol import explain
 
@@ -44,7 +44,6 @@ def _serve() -> None:
 
     def work() -> None:
         with Ev3devRobot(order["wiring"], order["sensor_mode"]) as robot:
-            robot.tethered = usb_cable_is_in()
             serve(robot, channel)
 
     _work_for(channel, work)
@@ -57,11 +56,10 @@ def _linked() -> None:
 
     order = _order()
     link = Link(Columns.of(order["record"]["stretches"][-1]))
-    _work_for(link, lambda: carry_out(order, link, usb_cable_is_in()))
+    _work_for(link, lambda: carry_out(order, link))
 
 
 def _alone(how: str) -> None:
-    """The cable comes out during the countdown, so the robot is not tethered."""
     from . import menu
     from .run import carry_out
     from .screen import Screen
@@ -70,7 +68,7 @@ def _alone(how: str) -> None:
     screen = Screen(order["countdown"] if order else menu.COUNTDOWN, from_menu=not order)
     # What a student's code prints goes to the screen, whatever the brick's locale.
     sys.stdout = open(1, "w", 1, "ascii", "replace", closefd=False)  # noqa: SIM115
-    _work_for(screen, lambda: carry_out(order or menu.menu_order(how), screen, False))
+    _work_for(screen, lambda: carry_out(order or menu.menu_order(how), screen))
 
 
 def _order() -> "dict[str, Any]":

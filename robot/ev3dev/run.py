@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from .screen import Screen
 
 
-def carry_out(order: "dict[str, Any]", user: "Link | Screen", tethered: bool) -> None:
+def carry_out(order: "dict[str, Any]", user: "Link | Screen") -> None:
     record = order["record"]
     stretch = record["stretches"][-1]
     settings, sensors = stretch["settings"], len(stretch["settings"]["wiring"]["sensors"])
@@ -40,8 +40,9 @@ def carry_out(order: "dict[str, Any]", user: "Link | Screen", tethered: bool) ->
     if order["saved"]:
         restore(learner, order["saved"])
     with Ev3devRobot(settings["wiring"], learner.TASK.SENSOR_MODE) as robot:
-        robot.tethered = tethered
-        if not isinstance(user, Link):
+        if isinstance(user, Link):
+            robot.tethered = order["tethered"]
+        else:  # any cable comes out during the countdown
             user.count_down(robot.devices())
             _confirm_direction(robot, stretch, user)
         folder = new_run_folder(RUNS, "{}-{}".format(stretch["mode"], record["id"]))

@@ -18,7 +18,7 @@ READING = ("read", "drive_and_read")
 
 
 def serve(robot: "Robot", channel: "Channel") -> None:
-    channel.begin([robot.devices(), robot.tethered, robot.logarithmic])
+    channel.begin([robot.devices(), robot.logarithmic])
     while not channel.stopping:
         if channel.waiting:
             _, (number, method, arguments) = channel.waiting.popleft()

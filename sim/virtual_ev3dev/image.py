@@ -5,7 +5,6 @@ import shlex
 import shutil
 import subprocess
 import sys
-from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -46,14 +45,10 @@ def check_computer() -> None:
         raise LightseekerError(f"The virtual ev3dev brick needs {' and '.join(lacks)}.")
 
 
-@dataclass(frozen=True)
 class Image:
-    folder: Path
-
-    @property
-    def card(self) -> Path:
-        """The home of the user robot, as the brick sees it."""
-        return self.folder / "card"
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.card = folder / "card"  # the home of the user robot, as the brick sees it
 
     def flash(self, python: Path) -> None:
         for name in ("card", "bin"):

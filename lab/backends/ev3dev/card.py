@@ -10,9 +10,8 @@ from functools import cached_property
 from pydantic_core import to_json
 
 from ....agent.errors import BadInputError
-from ....robot.ev3dev.layout import ERROR_FILE, FOLDER, MIGRATED_FILE, OWN, RUNS
+from ....robot.ev3dev.layout import FOLDER, MIGRATED_FILE, OWN, RUNS
 from ....robot.run_folder import (
-    FORGOTTEN,
     FORMAT,
     LOG_FILE,
     PREVIOUS_WEIGHTS_FILE,
@@ -20,7 +19,6 @@ from ....robot.run_folder import (
     WEIGHTS_FILE,
     run_number,
 )
-from ...learners import Code
 from ...runs.log_rows import whole_rows
 from ...runs.migration import record_on_card, saved_from
 from ...runs.record import RunRecord, SavedWeights
@@ -28,6 +26,7 @@ from . import transfer
 from .shell import Shell
 
 FOLDER_NAME = re.compile(r"[0-9]+-[a-z]+-[0-9a-f]{32}")
+OWN_FILE = re.compile(r"[0-9a-f]{12}-[\w/-]*\.py")
 DAMAGE = (BadInputError, ValueError, LookupError, TypeError)
 NOT_MIGRATED = f"""cd {FOLDER}/{RUNS} && for run in *; do
   [ -s $run/{MIGRATED_FILE} ] || grep -qs '"format": {FORMAT}' $run/{SETTINGS_FILE} || echo $run
@@ -42,8 +41,7 @@ class CardStretch:
     name: str
     record: RunRecord
     saved: SavedWeights
-    forgotten: list[SavedWeights]
-    ending: str  # why it ended early, if it did
+    files: dict[str, bytes]
 
     @cached_property
     def rows(self) -> dict[int, str]:
@@ -56,30 +54,14 @@ class CardStretch:
                 rows[columns.step(row).number] = row
         return rows
 
-    def own_files(self) -> dict[str, str]:
-        """The students' files that the record names and the card has whole, as a run keeps them."""
-        names = {
-            name for one in self.record.stretches for name in (one.code, one.task_code) if name
-        }
-        hashes = " ".join(sorted({name.partition("-")[0] for name in names}))
-        folders = transfer.download(self.shell, hashes, OWN) if hashes else {}
-        found: dict[str, str] = {}
-        for name in names:
-            digest, _, path = name.partition("-")
-            code = _code(path, folders.get(digest, {}))
-            found |= code.files() if code.file_name == name else {}  # else it was cut short
-        return found
-
-
-def _code(path: str, files: dict[str, bytes]) -> Code:
-    """The file at this path, and any that share a folder of its own with it."""
-    stem = path.partition("/")[0].removesuffix(".py")
-    beside = tuple(
-        (match[1], files[name].decode(errors="replace"))
-        for name in sorted(files.keys() - {path})
-        if "/" in path and (match := re.fullmatch(rf"{stem}/(\w[\w/]*\.py)", name))
-    )
-    return Code(stem, files.get(path, b"").decode(errors="replace"), beside)
+    def own_files(self) -> Iterator[tuple[str, bytes]]:
+        """The students' files that the record names, and those beside them, as a run keeps them."""
+        named = (name for one in self.record.stretches for name in (one.code, one.task_code))
+        hashes = " ".join({name.partition("-")[0] for name in named if name})
+        for digest, files in (transfer.download(self.shell, hashes, OWN) if hashes else {}).items():
+            for path, content in files.items():
+                if OWN_FILE.fullmatch(name := f"{digest}-{path}"):
+                    yield name, content
 
 
 def stretches_on_card(shell: Shell, pattern: str = "*") -> tuple[list[CardStretch], list[str]]:
@@ -89,17 +71,17 @@ def stretches_on_card(shell: Shell, pattern: str = "*") -> tuple[list[CardStretc
         files = folders[name]
         try:
             record = record_on_card(files, name)
-            saved = [*_weights(files, WEIGHTS_FILE), *_weights(files, PREVIOUS_WEIGHTS_FILE)][0]
+            saved = [*weights_in(files, WEIGHTS_FILE), *weights_in(files, PREVIOUS_WEIGHTS_FILE)][0]
         except DAMAGE:
             if WEIGHTS_FILE in files:  # or else it never started
                 damaged.append(name)
             continue
-        ending = files.get(ERROR_FILE, b"").decode(errors="replace")
-        whole.append(CardStretch(shell, name, record, saved, [*_weights(files, FORGOTTEN)], ending))
+        whole.append(CardStretch(shell, name, record, saved, files))
     return whole, damaged
 
 
-def _weights(files: dict[str, bytes], prefix: str) -> Iterator[SavedWeights]:
+def weights_in(files: dict[str, bytes], prefix: str) -> Iterator[SavedWeights]:
+    """Those that are whole, in the order of their numbers."""
     for name in sorted(files, key=lambda name: (len(name), name)):
         if name.startswith(prefix) and name.endswith(".json"):
             with suppress(*DAMAGE):

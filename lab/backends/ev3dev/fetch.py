@@ -6,7 +6,7 @@ brick's way gets a folder of its own. Nothing is deleted or set back, here or on
 
 import shutil
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import takewhile
@@ -15,6 +15,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from ....agent.errors import BadInputError
+from ....robot.ev3dev.layout import ERROR_FILE
 from ....robot.run_folder import (
     FORGOTTEN,
     LOG_FILE,
@@ -23,15 +24,13 @@ from ....robot.run_folder import (
     write_atomically,
     write_json,
 )
-from ...files import read_json
 from ...progress import say
 from ...runs.folder import LOCK_FILE, RUNS, add_to_history, known_folders, new_folder, open_run
 from ...runs.log_rows import read_rows, ready_to_append
-from ...runs.migration import saved_from
 from ...runs.record import RunRecord, SavedWeights, Stretch
 from ...runs.run import CODE_FOLDER, Run
-from .card import CardStretch, stretches_on_card
-from .history import Match, match
+from .card import CardStretch, stretches_on_card, weights_in
+from .history import Match
 from .shell import Shell
 
 
@@ -48,7 +47,7 @@ def catch_up(shell: Shell, run: Run) -> Run:
     """The run, with whatever the brick added to it. The caller holds its lock."""
     before = run.saved.steps
     for part in stretches_on_card(shell, f"*-{run.record.id}")[0]:
-        if (found := match(part, run)).continues:
+        if (found := Match(part, run)).continues:
             run = _extend(found)
     if run.saved.steps > before:
         say(f"The brick had gone on from step {before} to {run.saved.steps}, so that is kept.")
@@ -73,7 +72,7 @@ def fetch(shell: Shell) -> Fetched:
 
 def _bring(part: CardStretch, copies: Iterable[Run]) -> tuple[Run, bool]:
     """The run that now holds this stretch, and whether it had to be written."""
-    matches = [match(part, run) for run in copies]
+    matches = [Match(part, run) for run in copies]
     for found in matches:
         if found.holds:
             return found.run, False
@@ -81,7 +80,7 @@ def _bring(part: CardStretch, copies: Iterable[Run]) -> tuple[Run, bool]:
         if found.continues:
             # If it is locked, another command is receiving this very stretch.
             with suppress(Timeout), FileLock(found.run.folder / LOCK_FILE, blocking=False):
-                if (found := match(part, open_run(found.run.folder))).continues:
+                if (found := Match(part, open_run(found.run.folder))).continues:
                     return _extend(found), True
             return found.run, False
     return _new_run(part, max(matches, key=lambda found: found.shared_steps, default=None)), True
@@ -91,56 +90,51 @@ def _extend(found: Match) -> Run:
     run = found.run
     ready_to_append(run.folder / LOG_FILE, run.columns)
     rows = (row for number, row in found.part.rows.items() if number > found.logged_steps)
-    return _write(found.part, run.folder, found.stretches, rows, [], run.saved.steps)
+    return _write(found.part, run.folder, found.stretches, rows, run.saved.steps)
 
 
 def _new_run(part: CardStretch, relative: Match | None) -> Run:
     """It begins with a copy of any steps that it shares with a run at home."""
     folder = new_folder(None, part.record.stretches[-1].mode)
     if relative is None:
-        return _write(part, folder, part.record.stretches, part.rows.values(), [], -1)
+        return _write(part, folder, part.record.stretches, part.rows.values())
     run, last = relative.run, relative.shared_steps
     if (run.folder / CODE_FOLDER).is_dir():
         shutil.copytree(run.folder / CODE_FOLDER, folder / CODE_FOLDER)
+    forgotten = (saved for saved in _forgotten_in(run.folder) if saved.steps < last)
+    for number, saved in enumerate(forgotten, 1):
+        write_json(str(folder / f"{FORGOTTEN}{number}.json"), saved.plain())
     logged = read_rows(run.folder / LOG_FILE, run.columns)
     shared = takewhile(lambda row: run.columns.step(row).number <= last, logged)
-    forgotten = [saved for saved in _forgotten_in(run.folder) if saved.steps < last]
-    return _write(part, folder, relative.stretches, [*shared, *part.rows.values()], forgotten, -1)
+    return _write(part, folder, relative.stretches, [*shared, *part.rows.values()])
 
 
 def _write(
-    part: CardStretch,
-    folder: Path,
-    stretches: list[Stretch],
-    rows: Iterable[str],
-    forgotten_before: Sequence[SavedWeights],
-    steps_saved: int,
+    part: CardStretch, folder: Path, stretches: list[Stretch], rows: Iterable[str], saved: int = -1
 ) -> Run:
-    for name, text in part.own_files().items():
-        path = folder / CODE_FOLDER / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(str(path), text.encode())
-    last = stretches[-1].model_copy(update={"failure": part.ending or stretches[-1].failure})
+    """The folder has the weights of step `saved` already."""
+    for name, content in part.own_files():
+        if not (path := folder / CODE_FOLDER / name).exists():  # the card's may be cut short
+            write_atomically(str(path), content)
+    failure = part.files.get(ERROR_FILE, b"").decode(errors="replace") or stretches[-1].failure
+    last = stretches[-1].model_copy(update={"failure": failure})
     record = RunRecord(id=part.record.id, stretches=[*stretches[:-1], last])
     write_json(str(folder / SETTINGS_FILE), record.plain())
     kept = _forgotten_in(folder)
-    with RunWriter(str(folder), stretches[-1].columns()) as writer:
-        for saved in (*forgotten_before, *part.forgotten):
-            if saved not in kept:
-                writer.on_forget(saved.plain())
+    with RunWriter(str(folder), last.columns()) as writer:
+        for forgotten in weights_in(part.files, FORGOTTEN):
+            if forgotten not in kept:
+                writer.on_forget(forgotten.plain())
         for row in rows:
             writer.on_row(row)
-        if part.saved.steps > steps_saved:
+        if part.saved.steps > saved:
             writer.on_save(part.saved.plain())
     return open_run(folder)
 
 
 def _forgotten_in(folder: Path) -> list[SavedWeights]:
-    found = []
-    for path in folder.glob(f"{FORGOTTEN}*.json"):
-        with suppress(BadInputError):
-            found.append(saved_from(read_json(path), path))
-    return sorted(found, key=lambda saved: saved.steps)
+    files = {path.name: path.read_bytes() for path in folder.glob(f"{FORGOTTEN}*")}
+    return list(weights_in(files, FORGOTTEN))
 
 
 def _runs_at_home() -> defaultdict[str, dict[Path, Run]]:

@@ -1,6 +1,6 @@
 """How a stretch on the brick's card relates to a run at home that has the same id."""
 
-from dataclasses import dataclass
+from itertools import takewhile
 from math import inf, isclose
 
 from ...runs.record import Stretch
@@ -8,43 +8,31 @@ from ...runs.run import Run
 from .card import CardStretch
 
 
-@dataclass
 class Match:
-    part: CardStretch
-    run: Run
-    # The history that ends with the card's stretch.
-    stretches: list[Stretch]
-    logged_steps: int
-    # Up to this step, the run's log tells what came before the card's stretch.
-    shared_steps: int = 0
-    # The run has all of the stretch, or else the rest of it can be appended.
-    holds: bool = False
-    continues: bool = False
-
-
-def match(part: CardStretch, run: Run) -> Match:
-    home, logged = run.record.stretches, int(run.timeline["step"].max(initial=0))
-    stretches = part.record.stretches
-    if not home[0].is_same_as(stretches[0]):
-        stretches = _history_by_logs(part, run)
-    same = 0
-    while same < min(len(home), len(stretches)) and home[same].is_same_as(stretches[same]):
-        same += 1
-    # Where each history leaves what the two have in common.
-    home_end, card_end = (
-        history[same].first_step if same < len(history) else inf for history in (home, stretches)
-    )
-    first_step, steps = part.record.stretches[-1].first_step, part.saved.steps
-    found = Match(part, run, [*home[:same], *stretches[same:]], logged)
-    found.shared_steps = int(min(home_end, card_end, logged, first_step))
-    if same == len(stretches):
-        # The log on the card is downloaded only if the weights leave that in doubt.
-        found.holds = steps <= min(home_end, run.saved.steps) and (
-            steps <= logged or max(part.rows, default=0) <= logged
+    def __init__(self, part: CardStretch, run: Run) -> None:
+        self.part, self.run = part, run
+        home, card = run.record.stretches, part.record.stretches
+        if not home[0].is_same_as(card[0]):
+            card = _history_by_logs(part, run)
+        same = len(list(takewhile(bool, map(Stretch.is_same_as, home, card))))
+        # Where each history leaves what the two have in common.
+        home_end, card_end = (
+            history[same].first_step if same < len(history) else inf for history in (home, card)
         )
-    if same == len(home) and not found.holds:
-        found.continues = max(logged, run.saved.steps) <= card_end
-    return found
+        # The history that ends with the card's stretch.
+        self.stretches = [*home[:same], *card[same:]]
+        self.logged_steps = logged = int(run.timeline["step"].max(initial=0))
+        # Up to this step, the run's log tells what came before the card's stretch.
+        self.shared_steps = min(home_end, card_end, logged, part.record.stretches[-1].first_step)
+        # The run has all of the stretch. The card's log is downloaded only if that is in doubt.
+        self.holds = (
+            same == len(card)
+            and part.saved.steps <= min(home_end, run.saved.steps)
+            and (part.saved.steps <= logged or max(part.rows, default=0) <= logged)
+        )
+        # The rest of it can be appended.
+        fits = same == len(home) and max(logged, run.saved.steps) <= card_end
+        self.continues = fits and not self.holds
 
 
 def _history_by_logs(part: CardStretch, run: Run) -> list[Stretch]:

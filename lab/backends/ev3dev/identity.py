@@ -28,3 +28,8 @@ def identify(shell: Shell) -> Brick:
     ports = {port: DEVICE_TYPES.get(driver, (driver,))[0] for port, driver in devices if port}
     serial_number = "".join(re.findall(r"BOARD_INFO_SERIAL_NUM=(\w+)", " ".join(lines)))
     return Brick(name, serial_number.lower(), ports)
+
+
+def usb_cable_is_in(shell: Shell) -> bool:
+    """The port marked PC has two network interfaces: one for Linux and macOS, one for Windows."""
+    return "1" in shell.run("cat /sys/class/net/usb[01]/carrier")

@@ -18,7 +18,12 @@ HEARTBEAT_SECONDS = 0.2
 KINDS = ("start", "step", "idle", "save", "notice", "warning", "state", "forget", "reply", "end")
 # Messages name a student's file without the folder that it has on the brick.
 OWN_FOLDER = re.compile(rf"\b{OWN}/[0-9a-f]{{12}}/")
-BUSY = "Another program is running on the brick. End it with the brick's Back button."
+DEATHS = {
+    "ended by stop button": (
+        "The brick's Back button ended the program, or it was killed. Go on with --resume."
+    ),
+    "service is busy": "Another program is running on the brick. End it with its Back button.",
+}
 
 
 class SilenceError(RobotError):
@@ -92,22 +97,12 @@ def parsed(line: str) -> tuple[str, Any]:
 
 def raise_unless_fine(outcome: dict[str, Any] | None, said: Sequence[str]) -> None:
     """`outcome` is the program's last message, and `said` is brickrun's and Python's output."""
-    if outcome is None:
-        raise RobotError(_cause_of_death("\n".join(said)))
-    if not outcome:
-        return
-    if outcome["problems"]:
+    if outcome is None:  # brickrun reports success for a killed program, so only its words tell
+        text = "\n".join(said)
+        causes = [cause for words, cause in DEATHS.items() if words in text]
+        unknown = f"The program on the brick ended without warning. Restart the brick.\n{text}"
+        raise RobotError([*causes, unknown][0])
+    if outcome.get("problems"):
         raise SetupError(outcome["problems"])
-    raise (SilenceError if outcome["error"] == LINK_LOST else RobotError)(outcome["error"])
-
-
-def _cause_of_death(said: str) -> str:
-    # brickrun reports success for a program that was killed, so its status tells nothing.
-    if "ended by stop button" in said:
-        return (
-            "The brick's Back button ended the program, or it was killed. "
-            "A run can go on with --resume."
-        )
-    if "service is busy" in said:
-        return BUSY
-    return f"The program on the brick ended without warning. Restart the brick.\n{said}"
+    if outcome:
+        raise (SilenceError if outcome["error"] == LINK_LOST else RobotError)(outcome["error"])

@@ -4,12 +4,14 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import count
+from math import inf
 from typing import Any
 
 from ....robot.controls import Controls
 from ....robot.ev3dev.device_types import SECONDS_TO_REPLUG
 from ....robot.ev3dev.protocol import SECONDS_TO_GIVE_UP
 from ....robot.interface import Battery, Clock, GlitchError, Robot, RobotError
+from .identity import usb_cable_is_in
 from .program import Program, SilenceError
 from .shell import LinkLostError, Shell
 
@@ -23,7 +25,7 @@ class RemoteRobot(Robot):
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(Clock())
-        self._shell = shell
+        self._shell, self.tethered = shell, usb_cable_is_in(shell)
         self._numbers = count()
         self._latest: dict[str, Any] = {"bumped": False, "degrees": None}
         self._ended: RobotError | None = None
@@ -31,8 +33,7 @@ class RemoteRobot(Robot):
 
     def _start(self) -> None:
         self._program = Program(self._shell, "serve", Controls())
-        facts = self._wait_for(lambda kind, _: kind == "start", float("inf"))
-        self._devices, self.tethered, self.logarithmic = facts
+        self._devices, self.logarithmic = self._wait_for(lambda kind, _: kind == "start", inf)
 
     def read(self) -> tuple[float, ...]:
         return tuple(self._call("read"))

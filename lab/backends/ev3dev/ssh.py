@@ -101,6 +101,7 @@ class SshConnection(Connection):
             "record": plan.record.plain(),
             "saved": saved,
             "countdown": COUNTDOWN,
+            "tethered": identity.usb_cable_is_in(self.shell()),
         }
         own_files = {
             own_file(name): text.encode()

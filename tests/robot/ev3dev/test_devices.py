@@ -9,7 +9,7 @@ import pytest
 from lightseeker.agent import make_learner
 from lightseeker.robot.config.wiring import Wiring
 from lightseeker.robot.controls import Controls
-from lightseeker.robot.ev3dev.backend import Ev3devRobot, usb_cable_is_in
+from lightseeker.robot.ev3dev.backend import Ev3devRobot
 from lightseeker.robot.interface import GlitchError, RobotError, SetupError
 from lightseeker.robot.loop import ControlLoop
 from lightseeker.sim.virtual_ev3dev.drivers import STALE_VALUE
@@ -186,13 +186,6 @@ def test_the_limits_hold_without_the_gate(bench):
         assert bench.hardware.driven_until() - bench.chassis.now() < 0.5
         with pytest.raises(RobotError, match="not a number"):
             robot.drive(100, 100, math.nan)
-
-
-def test_the_usb_cable_is_seen(bench):
-    assert not usb_cable_is_in()
-    bench.hardware.set_usb_cable(True)
-    bench.hardware.inject(Fault("", "carrier", errno.EINVAL, times=1))  # usb0 is switched off
-    assert usb_cable_is_in()
 
 
 def test_a_cable_that_stays_out_ends_the_run_with_the_weights_saved(bench):

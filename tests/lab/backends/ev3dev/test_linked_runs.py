@@ -1,5 +1,6 @@
 """Runs that go well."""
 
+import errno
 import json
 import re
 import shutil
@@ -180,6 +181,7 @@ def test_only_a_linked_run_on_the_usb_cable_is_tethered(cli, brick, monkeypatch)
     )
     brick.learn(0)
     brick.hardware.set_usb_cable(True)
+    brick.hardware.inject(Fault("", "carrier", errno.EINVAL, times=1))  # usb0 is switched off
     brick.learn(0)
     cli("learn", "--detach", "--steps", 0, "--robot", brick.address)
     brick.wait_until_idle()
