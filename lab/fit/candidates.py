@@ -6,7 +6,6 @@ from ...sim.room import RESPONSES
 from .model import Model
 from .search import Search, costs
 from .swarm import particle_guess
-from .unknowns import Guess
 
 # A fit that costs this little more than the best is not ruled out.
 CLOSE_COST = 20.0
@@ -14,61 +13,39 @@ CLOSE_COST = 20.0
 REAL_HANDICAP = 12.0
 # A beam can also pass for an error in the path, so it must lower the cost by this much.
 BEAM_HANDICAP = 40.0
-MOST_ATTEMPTS = 4
+# The particle filter is random, and sometimes loses the path.
+ATTEMPTS = 3
+# Distance trades against the lamp's strength along a curved valley. Steps that must each gain would
+# only creep along it, so the first ones may raise the squared errors by this factor.
+UPHILL = 10.0
 
 
 def best_fits(model: Model, known: dict[str, float]) -> list[Search]:
     """The best plausible fit, then those that come close. Empty if no room explains the log."""
-    ranked: list[Search] = []
-    # The particle filter is random and sometimes loses the path, so go on until a fit is upheld.
-    for seed in range(MOST_ATTEMPTS):
-        real = _refined(model, particle_guess(model, True, seed), known)
-        simple = []
-        if real and not (ranked and ranked[0].unknowns.real):
-            simple = _refined(model, real[0].as_simple_guess(), known)
-        if not (ranked and ranked[0].unknowns.real):
-            simple += _refined(model, particle_guess(model, False, seed), known)
-        earlier, ranked = ranked, _ranked(ranked + simple + real)
-        upheld = earlier and earlier[0] in ranked and (len(ranked) > 1 or seed > 1)
-        # A simple room is reached from two starts at once, which may agree already.
-        agreed = [fit.unknowns.real for fit in ranked] == [False, False]
-        if upheld or agreed or (seed and not ranked):
-            break
-    return ranked
+    guesses = [particle_guess(model, seed) for seed in range(ATTEMPTS)]
+    paths = _ranked([_settled(Search(model, guess, known, "ev3")) for guess in guesses])
+    simple = paths[0].as_simple_guess()
+    fits = [_settled(Search(model, simple, known, response)) for response in RESPONSES]
+    fits += map(_in_detail, paths[:2])
+    return _ranked(list(filter(Search.plausible, fits)))
 
 
-def _refined(model: Model, guess: Guess, known: dict[str, float]) -> list[Search]:
-    """The fit that this guess leads to, if it is plausible."""
-    fit = Search(model, guess, known)
-    start = copy(fit)
-    fit.improve(8)
-    fit.improve(6, learn_noise=True)
-    if guess.real:
-        fit.mark_pushing()
-        beamed = copy(fit)
-        beamed.unknowns = fit.unknowns.with_beam()
-        beamed.improve(10)
-        fit.improve(4)
-        fit = beamed if beamed.cost() < fit.cost() - BEAM_HANDICAP else fit
-    else:
-        tried = sorted((_with_response(name, start, fit) for name in RESPONSES), key=Search.cost)
-        fit = tried[0]
-        fit.rivals = [rival for rival in tried[1:] if rival.cost() <= fit.cost() + CLOSE_COST]
+def _settled(fit: Search) -> Search:
+    fit.improve(8, uphill=UPHILL)
+    fit.improve(8, learn_noise=True)
+    return fit
+
+
+def _in_detail(fit: Search) -> Search:
+    """In a lit room, the lamp may have been pushed, and may have a beam."""
+    fit.mark_pushing()
+    beamed = copy(fit)
+    beamed.unknowns = fit.unknowns.with_beam()
+    beamed.improve(10)
+    fit.improve(4)
+    fit = beamed if beamed.cost() < fit.cost() - BEAM_HANDICAP else fit
     fit.improve(12, learn_noise=True)
-    return [fit] if fit.plausible() else []
-
-
-def _with_response(response: str, start: Search, first_fit: Search) -> Search:
-    """A wrong response can bend the path for good, so also try afresh from the start."""
-    onward, afresh = copy(first_fit), copy(start)
-    onward.response = afresh.response = response
-    onward.improve(12)
-    if response == first_fit.response:
-        return onward
-    afresh.improve(8)
-    afresh.noise, afresh.slip = first_fit.noise, first_fit.slip
-    afresh.improve(8)
-    return min(onward, afresh, key=Search.cost)
+    return fit
 
 
 def _ranked(fits: list[Search]) -> list[Search]:

@@ -78,8 +78,8 @@ def estimate(
             "No room explains this log: the light does not follow the wheels. Run `lightseeker "
             "calibrate` to test the wiring, then record a minute of `learn` with one fixed lamp."
         )
-    best, *others = (one for fit in fits for one in (fit, *fit.rivals))
-    responses = [one.response for one in (best, *others)]
+    best, *others = fits
+    responses = [fit.response for fit in fits]
     nearest, furthest = np.exp(np.percentile(best.path[:, 0], [5, 95]))
     if furthest < LEAST_RANGE * nearest:
         responses += [*RESPONSES, "ev3"]

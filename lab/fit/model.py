@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from scipy.signal import lfilter
+from scipy.linalg import solve_banded
 
 from ...sim.body import Body, build_body
 from ...sim.light import Sensors
@@ -20,7 +20,6 @@ from ...sim.world import Floats
 from .recording import Recording
 from .unknowns import USUAL
 
-NOISE = Noise(0, 0)  # it does nothing without slip
 REST_SECONDS = 1.0
 TICK = 0.01
 # The columns of the errors.
@@ -31,6 +30,12 @@ def body_of(room_table: dict[str, Any]) -> Body:
     return build_body(USUAL.model_copy(update=room_table), 0)
 
 
+# Its wheels take their ways in metres. It bumps into nothing, since a log does not show the walls.
+FREE = body_of({"lag": 0, "delay": 0, "slip": 0, "lamp_x": -1e9})._replace(
+    reach_x=math.inf, reach_y=math.inf, left_metres_per_degree=1, right_metres_per_degree=1
+)
+
+
 class Model:
     def __init__(self, recording: Recording) -> None:
         self.recording = recording
@@ -39,29 +44,33 @@ class Model:
         self._ends = np.cumsum(rests + recording.seconds)
         corners = np.c_[self._ends - recording.seconds, self._ends].ravel()
         self._ticks = np.arange(0, self._ends[-1] + REST_SECONDS, TICK)
-        self._commanded = [
-            np.interp(self._ticks, corners, np.c_[0 * ways, ways].cumsum())
-            for ways in recording.speeds.T * recording.seconds
-        ]
-        # A search changes the lag and the delay far less often than the other numbers.
+        ways = recording.speeds.T * recording.seconds
+        commanded = [np.interp(self._ticks, corners, np.c_[0 * way, way].cumsum()) for way in ways]
+        self._commanded = np.transpose(commanded)
+        # Most of the numbers that a search tries are of the light, and leave these as they are.
         self._degrees = lru_cache(maxsize=4)(self._wheel_degrees)
+        self._moves = lru_cache(maxsize=4)(self._wheel_moves)
 
     def _wheel_degrees(self, lag: float, delay: float) -> Floats:
         """For each wheel, from the moment that one reading shows to that of the next."""
-        # The motors' lag as a digital filter, with a first-order hold between ticks.
+        # A wheel trails its command: behind[n] = kept * behind[n - 1] + lost[n], for all n at once.
         kept = math.exp(-TICK / lag)
-        mean = (1 - kept) * lag / TICK
-        wheels = lfilter([1 - mean, mean - kept], [1, -kept], self._commanded)
+        lost = (1 - kept) * lag / TICK * np.diff(self._commanded, axis=0, prepend=0)
+        behind = solve_banded((1, 0), np.outer([1, -kept], np.ones(len(lost))), lost)
+        wheels = (self._commanded - behind).T
         turned = np.array([np.interp(self._ends - delay, self._ticks, one) for one in wheels])
         return np.asarray(np.diff(turned, prepend=turned[:, :1]))
 
-    def moves(self, body: Body) -> tuple[Floats, Floats, Floats]:
+    def moves(self, body: Body) -> tuple[Floats, ...]:
         """Each step's way ahead, way to the left and turn, as seen from where it began."""
-        left, right = self._degrees(body.lag, body.delay)
-        # There is nothing to bump into, since the log does not say where the walls are.
-        free = body._replace(reach_x=math.inf, reach_y=math.inf, lamp_x=-1e9, delay=0, lag=1e-9)
-        physics = Physics(free._replace(slip=0), ARRAYS, NOISE)
-        physics.step(left, right, 1.0)
+        metres = body.left_metres_per_degree, body.right_metres_per_degree
+        return self._moves(body.lag, body.delay, body.track, metres)
+
+    def _wheel_moves(
+        self, lag: float, delay: float, track: float, metres: tuple[float, float]
+    ) -> tuple[Floats, ...]:
+        physics = Physics(FREE._replace(track=track), ARRAYS, Noise(0, 0))
+        physics.step(*(self._degrees(lag, delay).T * metres).T, 1.0)
         return physics.x, physics.y, physics.heading
 
     def slip_scale(self, body: Body) -> Floats:

@@ -31,22 +31,19 @@ PUSH_METRES = 0.03
 
 
 class Search:
-    def __init__(self, model: Model, guess: Guess, known: dict[str, float]) -> None:
-        self.model = model
+    def __init__(self, model: Model, guess: Guess, known: dict[str, float], response: str) -> None:
+        self.model, self.response = model, response
         self.unknowns = Unknowns(guess, len(model.recording.places), known)
         self.shared = self.unknowns.scaled(guess.values)
         self.covariance: Floats = np.eye(len(self.shared))
         self.path = guess.path
         self.blocked = guess.blocked
-        self.response: str = "ev3" if guess.real else USUAL.response
         rough = 1.5 if guess.real else 0.05 * math.exp(guess.values["log_lamp"])
         self.noise = max(noise_of(model.recording.readings), rough)
         self.slip = 0.2
         # The spread of these two estimates, as a share of each.
         self.doubts = {"noise": 1.0, "slip": 1.0}
         self._damping = 1e-3
-        # The same fit with other light responses, where those come close.
-        self.rivals: list[Search] = []
 
     def room_table(self, shared: Floats) -> dict[str, Any]:
         return self.unknowns.room_table(shared, self.response)
@@ -104,25 +101,27 @@ class Search:
         values = found | {"background": background, "log_lamp": math.log(facing - background + 1)}
         return Guess(False, self.path, values, self.blocked)
 
-    def improve(self, rounds: int, learn_noise: bool = False) -> None:
+    def improve(self, rounds: int, learn_noise: bool = False, uphill: float = 1.0) -> None:
+        """A step is taken if it leaves less than `uphill` times the squared errors."""
+        cost = self.cost()
         for _ in range(rounds):
-            before = self.cost()
-            self._round(learn_noise)
-            if abs(before - self.cost()) < 0.2:
+            self._round(learn_noise, uphill)
+            before, cost = cost, self.cost()
+            if abs(before - cost) < 0.5:
                 break
 
-    def _round(self, learn_noise: bool) -> None:
+    def _round(self, learn_noise: bool, uphill: float) -> None:
         precision = self._precision()
         trust = 1 / (1 + self._surprises(precision))
         weights = precision * np.sqrt(trust)
         slopes = Slopes(lambda *point: self.errors(*point) * weights, self.shared, self.path)
-        before = (slopes.here**2).sum() + self.shared @ self.shared
+        most = uphill * ((slopes.here**2).sum() + self.shared @ self.shared)
         for _ in range(8):
             change, way, _ = slopes.step(self.shared, self._damping)
-            shared = self.shared + change / max(1, abs(change).max() / LONGEST_LEAP)
-            path = self.path + way / max(1, abs(change).max() / LONGEST_LEAP)
+            shortened = max(1, abs(change).max() / LONGEST_LEAP)
+            shared, path = self.shared + change / shortened, self.path + way / shortened
             path[:, 0] = np.clip(path[:, 0], -4, 3)
-            if ((self.errors(shared, path) * weights) ** 2).sum() + shared @ shared < before:
+            if ((self.errors(shared, path) * weights) ** 2).sum() + shared @ shared < most:
                 self.shared, self.path = shared, path
                 self._damping = max(self._damping / 10, 1e-9)
                 break

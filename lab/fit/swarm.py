@@ -1,4 +1,4 @@
-"""A Rao-Blackwellised particle filter (FastSLAM) for a robot in an unknown room.
+"""A Rao-Blackwellised particle filter (FastSLAM) for a robot in an unknown lit room.
 
 Each particle is a robot with a path of its own. Given that path, the light is linear in the lamp's
 strength and in the waves of the room's light, which each particle estimates by a Kalman filter.
@@ -30,20 +30,20 @@ PUSHING = BUMP_DISTANCE + 0.03
 NEAREST_WALL, FURTHEST = 0.8, 4.0
 
 # The rows of the particles' state. The robot's traits come last, and drift a little each step.
-X, Y, HEADING, STUCK, LOG_RATIO, SIDE_ANGLE, LOG_FOCUS, LATENESS, AHEAD, HEIGHT, POWER = range(11)
-DRIFT = np.array([0.004, 0.006, 0.02, 0.03, 0.001, 0.003, 0.005])[:, None]
+X, Y, HEADING, STUCK, LOG_RATIO, SIDE_ANGLE, LOG_FOCUS, LATENESS, AHEAD, HEIGHT = range(10)
+DRIFT = np.array([0.004, 0.006, 0.02, 0.03, 0.001, 0.003])[:, None]
 # After so many steps, the worse half of the islands is dropped.
 CULLS = (80, 160, 240)
 
 
-def particle_guess(model: Model, real: bool, seed: int) -> Guess:
+def particle_guess(model: Model, seed: int) -> Guess:
     """It starts at the brightest moment, when the lamp is likeliest to be near and ahead."""
     recording = model.recording
     count, linked = len(recording), recording.linked
     moves = np.array([model.moves(body_of({"motor_spread": 0, "delay": d})) for d in DELAYS])
     first = int(smoothed(recording.readings.max(axis=1), 3).argmax())
     legs = sorted([range(first + 1, count), range(first - 1, -1, -1)], key=len, reverse=True)
-    swarm = Swarm(recording.readings, real, np.random.default_rng(seed))
+    swarm = Swarm(recording.readings, np.random.default_rng(seed))
     swarm.observe(first)
     start = swarm.state[:LOG_RATIO].copy()
     history = [(first, start.astype(np.float32), np.arange(PARTICLES))]
@@ -68,24 +68,16 @@ def particle_guess(model: Model, real: bool, seed: int) -> Guess:
 
 
 class Swarm:
-    def __init__(self, readings: Floats, real: bool, dice: np.random.Generator) -> None:
-        self._real, self._dice = real, dice
+    def __init__(self, readings: Floats, dice: np.random.Generator) -> None:
+        self._dice = dice
         self._sides = [1 - place for place in SENSOR_PLACES[readings.shape[1]]]  # 1 is left
-        noise = noise_of(readings)
-        # What adds up: light in a lit room, and roughly the readings themselves in a simple one.
-        if real:
-            self._seen = np.exp(readings / EV3_SCALE)
-            self._variance = self._seen**2 * (MISFIT**2 + (noise / EV3_SCALE) ** 2)
-            level, lamp = np.quantile(self._seen, 0.3), 8.0
-            wave_spreads = level * np.repeat(WAVE_LEEWAYS[:WAVE_COUNT], 2)
-        else:
-            self._seen = readings
-            level = np.quantile(readings, 0.05)
-            self._variance = (MISFIT * (readings - level)) ** 2 + 1.5 * noise**2
-            lamp = max(np.quantile(readings, 0.98) - level, 1.0) / 3
-            wave_spreads = np.full(2, 0.05 * lamp)
+        # Light adds up, and readings do not.
+        self._seen = np.exp(readings / EV3_SCALE)
+        self._variance = self._seen**2 * (MISFIT**2 + (noise_of(readings) / EV3_SCALE) ** 2)
+        level, lamp = np.quantile(self._seen, 0.3), 8.0
+        wave_spreads = level * np.repeat(WAVE_LEEWAYS[:WAVE_COUNT], 2)
         # The Kalman filters' state: lamp, even light, the side sensors' offsets, and the waves.
-        spreads = np.r_[lamp, level + 1, [0.1 * level if real else 2] * 2, wave_spreads]
+        spreads = np.r_[lamp, level + 1, [0.1 * level] * 2, wave_spreads]
         self._mean = np.zeros((len(spreads), PARTICLES), np.float32)
         self._mean[:2] = [[lamp], [level]]
         self._covariance = np.repeat(np.diag(spreads**2)[..., None], PARTICLES, -1).astype("f")
@@ -94,7 +86,7 @@ class Swarm:
         mirrors = (1, -1)
         self._evidence = np.zeros(len(TURN_RATIOS) * len(mirrors))
         self._log_weights = np.zeros(PARTICLES)
-        self.state = state = np.zeros((POWER + 1, PARTICLES))
+        self.state = state = np.zeros((HEIGHT + 1, PARTICLES))
         state[LOG_RATIO] = np.repeat(np.log(TURN_RATIOS), PARTICLES // len(TURN_RATIOS))
         state[LOG_RATIO] += dice.uniform(-0.09, 0.09, PARTICLES)
         signs = np.repeat(np.tile(mirrors, len(TURN_RATIOS)), PARTICLES // len(self._evidence))
@@ -103,7 +95,6 @@ class Swarm:
         state[LATENESS] = dice.uniform(0, 1, PARTICLES)
         state[AHEAD] = dice.uniform(0, MOST_AHEAD, PARTICLES)
         state[HEIGHT] = dice.uniform(0, 0.17, PARTICLES)
-        state[POWER] = 1 if real else dice.uniform(0.3, 0.8, PARTICLES)
         state[X] = -BUMP_DISTANCE * np.exp(abs(dice.normal(0, 0.9, PARTICLES)))
         state[HEADING] = (
             dice.normal(0, 0.3, PARTICLES) - dice.choice(self._sides, PARTICLES) * state[SIDE_ANGLE]
@@ -122,7 +113,6 @@ class Swarm:
         state[LOG_RATIO:] += DRIFT * errors[4:]
         state[LATENESS] = state[LATENESS].clip(0, 1)
         state[AHEAD] = state[AHEAD].clip(0, MOST_AHEAD)
-        state[POWER] = 1 if self._real else state[POWER].clip(0.2, 1)
         ahead, _, turn = moves[0, :, None] + (moves[1] - moves[0])[:, None] * state[LATENESS]
         turn = turn * np.exp(state[LOG_RATIO])
         turn += (0.02 + 0.12 * abs(turn)) * errors[0]
@@ -146,11 +136,10 @@ class Swarm:
 
     def observe(self, step: int) -> None:
         state, mean, covariance = self.state.astype("f"), self._mean, self._covariance
-        ahead = state[AHEAD] * self._real
-        to_x = -state[X] - ahead * np.cos(state[HEADING])
-        to_y = -state[Y] - ahead * np.sin(state[HEADING])
+        to_x = -state[X] - state[AHEAD] * np.cos(state[HEADING])
+        to_y = -state[Y] - state[AHEAD] * np.sin(state[HEADING])
         bearing, squared = np.arctan2(to_y, to_x), to_x**2 + to_y**2
-        slant = squared + state[HEIGHT] ** 2 * self._real
+        slant = squared + state[HEIGHT] ** 2
         level = np.sqrt(squared / slant)
         focus = np.exp(state[LOG_FOCUS])
         slopes = np.ones_like(mean)
@@ -158,14 +147,13 @@ class Swarm:
             self._sides, self._seen[step].tolist(), self._variance[step].tolist(), strict=True
         ):
             aim = state[HEADING] + side * state[SIDE_ANGLE]
-            beam = (level * np.cos(bearing - aim)).clip(0.01, 1) ** focus / slant
-            slopes[0] = beam ** state[POWER]
+            slopes[0] = (level * np.cos(bearing - aim)).clip(0.01, 1) ** focus / slant
             slopes[2], slopes[3] = side == 1, side == -1
-            slopes[4:] = waves(aim, (len(mean) - 4) // 2)
+            slopes[4:] = waves(aim, WAVE_COUNT)
             gain = np.einsum("ijn,jn->in", covariance, slopes)
             expected = np.einsum("in,in->n", mean, slopes)
             # On a logarithmic sensor, half the light is as far off as twice the light.
-            noise = variance * np.maximum(expected, 1) / seen if self._real else variance
+            noise = variance * np.maximum(expected, 1) / seen
             total, miss = abs(np.einsum("in,in->n", gain, slopes)) + noise, seen - expected
             # Student's t distribution, so that one wild reading ruins no particle.
             surprise = 1 + miss * miss / (5 * total)
@@ -209,9 +197,11 @@ class Swarm:
         ]
         angle = math.degrees(traits[SIDE_ANGLE])
         half_view = math.acos(0.5 ** math.exp(-traits[LOG_FOCUS]))
+        light = level - 1 + strengths @ waves(DIRECTIONS + heading[0], WAVE_COUNT)
+        logs = np.log(np.maximum(light, max(0.1 * light.max(), 0.05)))
         values = {
             "log_lamp": math.log(lamp),
-            "background": level,
+            "background": float(logs.mean()),
             "log_turn": traits[LOG_RATIO] + math.log(USUAL.wheel_diameter / USUAL.track),
             "left_angle": angle,
             "right_angle": -angle,
@@ -220,10 +210,6 @@ class Swarm:
             "lamp_height": max(abs(float(traits[HEIGHT])), 0.03),
             "delay": float(np.interp(traits[LATENESS], (0, 1), DELAYS)),
         }
-        if self._real:
-            light = level - 1 + strengths @ waves(DIRECTIONS + heading[0], WAVE_COUNT)
-            logs = np.log(np.maximum(light, max(0.1 * light.max(), 0.05)))
-            values |= zip(WAVE_NAMES, (2 * (WAVES * logs).mean(axis=1)).tolist(), strict=True)
-            values["background"] = float(logs.mean())
+        values |= zip(WAVE_NAMES, (2 * (WAVES * logs).mean(axis=1)).tolist(), strict=True)
         blocked = (stuck > 0) | (smoothed(distance, 3) < PUSHING)
-        return Guess(self._real, path, values, blocked)
+        return Guess(True, path, values, blocked)
