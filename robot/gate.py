@@ -24,9 +24,9 @@ class MotorGate:
     def __init__(
         self, robot: "Robot", signs: "Sequence[int]", wheel_speed: float, step_seconds: float
     ) -> None:
-        self.signs = signs  # -1 for a motor that is mounted backwards
+        """A sign is -1 for a motor that is mounted backwards."""
         self._robot = robot
-        self._speed = min(abs(wheel_speed), TOP_SPEED)
+        self._left, self._right = (min(abs(wheel_speed), TOP_SPEED) * sign for sign in signs)
         self._seconds = min(step_seconds + OVERLAP, LONGEST_MOVE)
         self._moving = False
 
@@ -41,8 +41,9 @@ class MotorGate:
 
     def speeds(self, left: float, right: float) -> "tuple[float, float]":
         """The degrees a second at which the motors are driven for these wheel shares."""
-        speed, signs = self._speed, self.signs
-        return speed * signs[0] * _limited(left), speed * signs[1] * _limited(right)
+        if not (-1 <= left <= 1 and -1 <= right <= 1):
+            left, right = _limited(left), _limited(right)
+        return self._left * left, self._right * right
 
     def run(self, left: "Any", right: "Any", wait: float) -> "Reading":
         """Drive at what `speeds` gave, for one robot or as arrays for a batch."""
@@ -56,8 +57,6 @@ class MotorGate:
 
 
 def _limited(share: float) -> float:
-    if -1 <= share <= 1:
-        return share
     if not isfinite(share):
         raise RobotError("Refused to drive a wheel at speed {}.".format(share))
-    return 1.0 if share > 0 else -1.0
+    return max(-1.0, min(1.0, share))

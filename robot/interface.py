@@ -101,7 +101,8 @@ class Robot(ABC):
         """Drive, then read `wait` seconds later. Over a slow link this is one exchange."""
         due = self.clock.now() + wait
         self.drive(left, right, seconds)
-        self.clock.sleep(max(0.0, due - self.clock.now()))
+        wait = due - self.clock.now()
+        self.clock.sleep(wait if wait > 0.0 else 0.0)
         return self.read()
 
     def stand_by(self, seconds: float) -> None:

@@ -46,12 +46,12 @@ class Pilot:
 
     def learn(self, step: "Step", action: int) -> None:
         """Note in the step what the learner thought before it, and what it then changed."""
-        learner, began = self.learner, perf_counter()
+        learner = self.learner
         step.action, step.explored = action, step.phase == "learn" and learner.explored
         step.values = getattr(self._policy or learner, "last_values", None)
         if self.frozen:
             return
-        learner.last_update, learner.bumped = None, step.bumped
+        learner.last_update, learner.bumped, began = None, step.bumped, perf_counter()
         try:
             learner.learn(step.reading, action, step.next_reading)
         except DivergedError as error:

@@ -29,6 +29,8 @@ LOG_FILE = "steps.csv"
 SECONDS_BETWEEN_WRITES = 1.0
 # Windows cannot replace a file that another program has open, such as a virus scanner.
 SECONDS_TO_WAIT_FOR_A_FILE = 10
+# Not indented: that would take the brick a quarter of its time.
+_PLAIN_JSON = json.JSONEncoder(sort_keys=True, allow_nan=False, check_circular=False)
 
 
 class StorageError(LightseekerError):
@@ -54,8 +56,7 @@ def snapshot(name: str, learner: "Learner", steps: int) -> "dict[str, Any]":
 
 
 def encoded(saved: "dict[str, Any]") -> bytes:
-    """Not indented: that would take the brick a quarter of its time."""
-    return json.dumps(saved, sort_keys=True, allow_nan=False).encode("ascii")
+    return _PLAIN_JSON.encode(saved).encode("ascii")
 
 
 def restore(learner: "Learner", saved: "dict[str, Any]") -> None:
@@ -63,9 +64,10 @@ def restore(learner: "Learner", saved: "dict[str, Any]") -> None:
 
 
 def write_atomically(path: str, content: "bytes | Iterable[bytes]") -> None:
-    partial = path + ".part"
+    partial, folder = path + ".part", os.path.dirname(path) or "."
     try:
-        os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
+        if not os.path.isdir(folder):  # quicker than `makedirs` alone
+            os.makedirs(folder, exist_ok=True)
         with open(partial, "wb") as file:
             file.writelines([content] if isinstance(content, bytes) else content)
             file.flush()
@@ -122,6 +124,8 @@ class RunWriter(Watcher):
 
     def __init__(self, folder: str, columns: "Columns") -> None:
         self.folder = folder
+        names = LOG_FILE, WEIGHTS_FILE, PREVIOUS_WEIGHTS_FILE
+        self._log, self._weights, self._spare = (os.path.join(folder, name) for name in names)
         self._columns = columns
         self._rows = []  # type: list[str]
         self._forgotten = deque()  # type: deque[dict[str, Any]]
@@ -187,12 +191,12 @@ class RunWriter(Watcher):
         if saved is None or saved is self._written:
             return
         content = self.encode(saved) + b"\n"
-        write_atomically(os.path.join(self.folder, WEIGHTS_FILE), content)
+        write_atomically(self._weights, content)
         previous, self._previous, self._written = self._previous, content, saved
-        write_atomically(os.path.join(self.folder, PREVIOUS_WEIGHTS_FILE), previous or content)
+        write_atomically(self._spare, previous or content)
 
     def _write_log(self) -> None:
-        path, count = os.path.join(self.folder, LOG_FILE), len(self._rows)
+        path, count = self._log, len(self._rows)
         text = "".join(self._rows[:count])
         try:
             with _when_free(lambda: open(path, "ab")) as file:
