@@ -61,7 +61,8 @@ def at_lamp(lit: list[float], dark: list[float] | None, noise: float, arrive_at:
     if gains[0] < gains.max() - LEAST_CONTRAST:
         return (
             f"The {names[gains.argmax()]} sensor sees more of the {'lamp' if dark else 'light'} "
-            f"than the left one. {AIM} If it stands so, test the cables: `lightseeker calibrate`"
+            f"than the left one. {AIM} If it stands so, the lamp is off or outshone, or the "
+            "cables are mixed up. `lightseeker calibrate` tells which."
         )
     return ""
 
