@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from types import TracebackType
 from typing import Any, Self
 
 from ...agent import Learner
@@ -81,14 +80,9 @@ class ConnectedRobot(Driver):
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(
-        self,
-        kind: type[BaseException] | None,
-        error: BaseException | None,
-        trace: TracebackType | None,
-    ) -> None:
+    def __exit__(self, *error: Any) -> None:
         self._closed = True
-        self._open.__exit__(kind, error, trace)
+        self._open.__exit__(*error)
 
 
 def connect(

@@ -13,7 +13,7 @@ from ...sim.surroundings import toward
 from ...sim.world import Floats
 from ..hardware import spin
 from .candidates import best_fits
-from .model import Model
+from .model import LIGHT, Model
 from .quantities import EACH_SENSOR, QUANTITIES
 from .recording import Recording
 from .search import Search
@@ -79,23 +79,15 @@ def estimate(
             "calibrate` to test the wiring, then record a minute of `learn` with one fixed lamp."
         )
     best, *others = fits
-    responses = [fit.response for fit in fits]
+    responses = [fit.unknowns.response for fit in fits]
     nearest, furthest = np.exp(np.percentile(best.path[:, 0], [5, 95]))
     if furthest < LEAST_RANGE * nearest:
         responses += [*RESPONSES, "ev3"]
     alike = [one for one in others if one.unknowns.real == best.unknowns.real]
     table = {key: _rounded(value) for key, value in _table(best, best.shared).items()}
-    return Fit(
-        Room.model_validate(_room_keys(table)),
-        _values(best, alike),
-        list(dict.fromkeys(responses)),
-        recording,
-        np.clip(
-            model.readings(best.body(), best.room_table(best.shared).get("beam", 0j), best.path),
-            0,
-            100,
-        ),
-    )
+    room = Room.model_validate(_room_keys(table))
+    fitted = np.clip(readings + best.errors(best.shared, best.path)[:, LIGHT], 0, 100)
+    return Fit(room, _values(best, alike), list(dict.fromkeys(responses)), recording, fitted)
 
 
 def _room_keys(table: dict[str, Any]) -> dict[str, Any]:
@@ -140,7 +132,7 @@ def _with_beam(table: dict[str, Any]) -> dict[str, Any]:
 
 
 def _table(found: Search, shared: Floats) -> dict[str, Any]:
-    table = found.room_table(shared)
+    table = found.unknowns.room_table(shared)
     if found.unknowns.real:
         table = _with_beam(table)
         table["room_readings"] = room_readings(table, REPORTED_DIRECTIONS)

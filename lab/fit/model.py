@@ -82,7 +82,7 @@ class Model:
             np.hypot(np.hypot(left, right), least) / 2 * np.sqrt(SLIP_SECONDS / seconds)
         )
 
-    def readings(self, body: Body, beam: complex, path: Floats) -> Floats:
+    def _readings(self, body: Body, beam: complex, path: Floats) -> Floats:
         heading, lamp = path[:, 2], np.exp(path[:, 0] + 1j * (path[:, 1] + path[:, 2]))
         gain = np.exp((-lamp / abs(lamp) * beam.conjugate()).real)
         levels = Sensors(body._replace(lamp_light=body.lamp_light * gain), ARRAYS).levels(
@@ -94,10 +94,8 @@ class Model:
         """Light in counts. Motion in degrees of the wheels, which favours no size of robot."""
         body = body_of(table)
         errors = np.zeros((len(path), 3 + len(self.recording.places)))
-        measured, expected = (
-            self.recording.readings,
-            self.readings(body, table.get("beam", 0j), path),
-        )
+        measured = self.recording.readings
+        expected = self._readings(body, table.get("beam", 0j), path)
         # A reading at either end of the scale says only "at least this far".
         beyond = ((measured >= 100) & (expected > 100)) | ((measured <= 0) & (expected < 0))
         errors[:, LIGHT] = np.where(beyond, 0, expected - measured)

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from copy import copy
-from typing import Any
 
 import numpy as np
 
@@ -32,27 +31,24 @@ PUSH_METRES = 0.03
 
 class Search:
     def __init__(self, model: Model, guess: Guess, known: dict[str, float], response: str) -> None:
-        self.model, self.response = model, response
-        self.unknowns = Unknowns(guess, len(model.recording.places), known)
+        self.model = model
+        self.unknowns = Unknowns(guess.values, response, len(model.recording.places), known)
         self.shared = self.unknowns.scaled(guess.values)
         self.covariance: Floats = np.eye(len(self.shared))
         self.path = guess.path
         self.blocked = guess.blocked
-        rough = 1.5 if guess.real else 0.05 * math.exp(guess.values["log_lamp"])
+        rough = 1.5 if self.unknowns.real else 0.05 * math.exp(guess.values["log_lamp"])
         self.noise = max(noise_of(model.recording.readings), rough)
         self.slip = 0.2
         # The spread of these two estimates, as a share of each.
         self.doubts = {"noise": 1.0, "slip": 1.0}
         self._damping = 1e-3
 
-    def room_table(self, shared: Floats) -> dict[str, Any]:
-        return self.unknowns.room_table(shared, self.response)
-
     def body(self) -> Body:
-        return body_of(self.room_table(self.shared))
+        return body_of(self.unknowns.room_table(self.shared))
 
     def errors(self, shared: Floats, path: Floats) -> Floats:
-        return self.model.errors(self.room_table(shared), path)
+        return self.model.errors(self.unknowns.room_table(shared), path)
 
     def _precision(self) -> Floats:
         """One over the spread of each error."""
@@ -78,7 +74,7 @@ class Search:
     def plausible(self) -> bool:
         """A search that has lost the path ends with a robot or a lamp that nobody builds."""
         found = self.unknowns.values(self.shared)
-        askew = abs(np.median(self.room_table(self.shared)["sensor_angles"]))
+        askew = abs(np.median(self.unknowns.room_table(self.shared)["sensor_angles"]))
         return bool(
             self.slip < MOST_SLIP
             and askew < MOST_ASKEW
@@ -99,7 +95,7 @@ class Search:
             for lamp in (0, math.exp(found["log_lamp"]))
         )
         values = found | {"background": background, "log_lamp": math.log(facing - background + 1)}
-        return Guess(False, self.path, values, self.blocked)
+        return Guess(self.path, values, self.blocked)
 
     def improve(self, rounds: int, learn_noise: bool = False, uphill: float = 1.0) -> None:
         """A step is taken if it leaves less than `uphill` times the squared errors."""

@@ -212,4 +212,4 @@ class Swarm:
         }
         values |= zip(WAVE_NAMES, (2 * (WAVES * logs).mean(axis=1)).tolist(), strict=True)
         blocked = (stuck > 0) | (smoothed(distance, 3) < PUSHING)
-        return Guess(True, path, values, blocked)
+        return Guess(path, values, blocked)

@@ -12,6 +12,7 @@ from ...sim.room import EV3_KNEE, Room
 from ...sim.surroundings import collected_share
 from ...sim.world import Floats
 
+Values = dict[str, float]
 USUAL = Room()
 USUAL_LUMENS = 806.0
 LAGS = (0.01, 0.6)
@@ -39,9 +40,8 @@ WAVES = waves(DIRECTIONS)
 class Guess:
     """Where a search starts."""
 
-    real: bool  # a room with physical light and the EV3's curve, or a simple one
     path: Floats
-    values: dict[str, float]  # of some of the unknowns
+    values: Values  # of some of the unknowns
     # Steps in which the lamp or a wall may have stopped the robot.
     blocked: NDArray[np.bool_]
 
@@ -49,13 +49,13 @@ class Guess:
 class Unknowns:
     """What is likely before the log is read, or `known`, and by how much it may well be off.
 
-    In a simple room, `log_lamp` and `background` are readings. In a real one, they are the logs of
+    In a simple room, `log_lamp` and `background` are readings. In a lit one, they are the logs of
     the lamp's light at 1 m and of the room's typical light, in units of the EV3 curve's knee.
     """
 
-    def __init__(self, guess: Guess, sensors: int, known: dict[str, float]) -> None:
-        real, rough = guess.real, guess.values
-        self.real, self._sensors = real, sensors
+    def __init__(self, rough: Values, response: str, sensors: int, known: Values) -> None:
+        self.response, self._sensors = response, sensors
+        self.real = real = response == "ev3"
         lamp = math.exp(rough["log_lamp"])
         table = {
             "log_lamp": (rough["log_lamp"], 1.5),
@@ -95,21 +95,21 @@ class Unknowns:
         freed.leeway = np.where(np.isin(self.names, ("beam_x", "beam_y")), BEAM_LEEWAY, self.leeway)
         return freed
 
-    def scaled(self, values: dict[str, float]) -> Floats:
+    def scaled(self, values: Values) -> Floats:
         """These values as a point for the search: in leeways from what is likely."""
         numbers = [values.get(*usual) for usual in zip(self.names, self.likely, strict=True)]
         return np.asarray((numbers - self.likely) / self.leeway)
 
-    def values(self, scaled: Floats) -> dict[str, float]:
+    def values(self, scaled: Floats) -> Values:
         return dict(zip(self.names, (self.likely + self.leeway * scaled).tolist(), strict=True))
 
-    def room_table(self, scaled: Floats, response: str) -> dict[str, Any]:
+    def room_table(self, scaled: Floats) -> dict[str, Any]:
         """Unchecked, so that a search can cross limits such as a delay of 0 smoothly."""
         found = self.values(scaled)
         field_of_view = min(max(math.exp(found["log_field_of_view"]), 10), 175)
         light = _real_light(found, field_of_view) if self.real else _simple_light(found)
         return {
-            "response": response,
+            "response": self.response,
             **light,
             **self._sensor_table(found),
             "field_of_view": field_of_view,
@@ -122,7 +122,7 @@ class Unknowns:
             "lag": min(max(math.exp(found["log_lag"]), LAGS[0]), LAGS[1]),
         }
 
-    def _sensor_table(self, found: dict[str, float]) -> dict[str, Any]:
+    def _sensor_table(self, found: Values) -> dict[str, Any]:
         """The middle sensor is the yardstick. Of two sensors, their mean takes its place."""
         aim, gain = found["middle_angle"], found.get("middle_gain", 1.0)
         left = [found.get(f"left_{name}", usual) for name, usual in SIDE_SENSOR.items()]
@@ -137,7 +137,7 @@ class Unknowns:
         }
 
 
-def _simple_light(found: dict[str, float]) -> dict[str, Any]:
+def _simple_light(found: Values) -> dict[str, Any]:
     return {
         "facing": found["background"] + math.exp(found["log_lamp"]),
         "background": found["background"],
@@ -147,7 +147,7 @@ def _simple_light(found: dict[str, float]) -> dict[str, Any]:
     }
 
 
-def _real_light(found: dict[str, float], field_of_view: float) -> dict[str, Any]:
+def _real_light(found: Values, field_of_view: float) -> dict[str, Any]:
     lumens = math.exp(found["log_lumens"])
     lux_a_unit = lumens / (4 * math.pi) / math.exp(found["log_lamp"])
     lux = lux_a_unit * np.exp(found["background"] + [found[n] for n in WAVE_NAMES] @ WAVES)

@@ -50,16 +50,11 @@ def _result(fit: Fit) -> str:
 def rows(fit: Fit) -> list[list[str]]:
     """With a header."""
     first, *others = fit.responses
-    table = [["name", "value", "give or take", "", "meaning"]]
-    table.append(
-        [
-            "response",
-            first,
-            ", ".join(others),
-            NOT_PINNED if others else "",
-            "how a reading grows with light",
-        ]
-    )
+    mark = NOT_PINNED if others else ""
+    table = [
+        ["name", "value", "give or take", "", "meaning"],
+        ["response", first, ", ".join(others), mark, "how a reading grows with light"],
+    ]
     for name, found in fit.values.items():
         numbers = np.atleast_1d(found.value)
         shown = ", ".join(

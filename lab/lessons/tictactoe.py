@@ -1,8 +1,7 @@
 """Lesson `tictactoe`: imitate, improve by self-play, learn values, then search with both."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import asdict
-from functools import partial
+from collections.abc import Sequence
+from functools import cache, partial
 from random import Random
 from typing import Any, NamedTuple
 
@@ -12,10 +11,10 @@ from ...agent.advanced.network import Floats, Network
 from ..report.page import COLOURS, Section, new_chart
 from .algorithms import alphago
 from .algorithms.game import play
+from .algorithms.referee import Player, Strength, measure
 from .algorithms.search import random_playout, search
 from .base import TINY, LessonOptions, Outcome, counted, option
 from .worlds import tictactoe
-from .worlds.referee import Player, Strength, measure, on_boards
 
 FINAL, ALONE = "4. search with both", "search alone"
 TRAP, CORNERS, EDGES = "X...O...X", [0, 2, 6, 8], [1, 3, 5, 7]
@@ -67,7 +66,7 @@ def train(options: Options) -> Trained:
 
     even = game.legal / game.legal.sum(axis=1, keepdims=True).clip(1)
     playout = partial(random_playout, game, random=Random(options.seed))
-    choices: dict[str, Callable[[int], int]] = {
+    players: dict[str, Player] = {
         "untrained": untrained.argmax(axis=1).item,
         "1. imitation": imitated.argmax(axis=1).item,
         "2. self-play": improved.argmax(axis=1).item,
@@ -76,7 +75,6 @@ def train(options: Options) -> Trained:
         FINAL: lambda position: search(game, position, improved, values.item, options.simulations),
         ALONE: lambda position: search(game, position, even, playout, options.simulations),
     }
-    players = {name: on_boards(choose) for name, choose in choices.items()}
     chances = {
         "imperfect player": teacher,
         "after imitation": imitated,
@@ -87,9 +85,13 @@ def train(options: Options) -> Trained:
 
 def run(options: Options) -> Outcome:
     trained = train(options)
-    stages = {name: measure(p, options.carelessness) for name, p in trained.players.items()}
+    game, teacher = tictactoe.game(), trained.chances["imperfect player"]
+    stages = {name: measure(game, cache(one), teacher) for name, one in trained.players.items()}
     table = [["player", "wins", "draws", "losses", "lines of play that beat it"]]
+    results = []
     for name, strength in stages.items():
+        lost = tictactoe.boards_of(strength.shortest_loss)
+        results.append({"player": name, **strength._asdict(), "shortest_loss": lost})
         shares = (f"{share:.1%}" for share in (strength.wins, strength.draws, strength.losses))
         table.append([name, *shares, f"{strength.lost_lines} of {strength.lines}"])
     final, alone = (
@@ -100,10 +102,7 @@ def run(options: Options) -> Outcome:
         f"With {counted(options.simulations, 'simulation')} a move, search with both networks "
         f"{final}. The same search without them {alone}."
     )
-    data = {
-        "never_loses": not stages[FINAL].lost_lines,
-        "stages": [{"player": name, **asdict(strength)} for name, strength in stages.items()],
-    }
+    data = {"never_loses": not stages[FINAL].lost_lines, "stages": results}
     sections = partial(_sections, trained, stages, table)
     return Outcome(options, data, verdict, TASK, sections)
 
@@ -128,7 +127,7 @@ def _sections(
         ),
     ]
     for name in (FINAL, ALONE):
-        if lost := stages[name].shortest_loss:
+        if lost := tictactoe.boards_of(stages[name].shortest_loss):
             text = f"It plays {tictactoe.mover(lost[-1])}."
             sections.append(Section(f"A game lost by {name}", text, code=_side_by_side(lost[1:])))
     return sections
@@ -146,7 +145,7 @@ def _strengths(stages: dict[str, Strength]) -> Any:
 
 
 def _opinions(trained: Trained) -> list[list[str]]:
-    trap = tictactoe.position_numbers()[tictactoe.turned(TRAP)[0]]
+    trap = tictactoe.position_numbers()[tictactoe.turned(TRAP)]
     rows = [["player", "a corner", "an edge"]]
     for name, chances in trained.chances.items():
         rows.append([name, *(f"{chances[trap, cells].sum():.0%}" for cells in (CORNERS, EDGES))])

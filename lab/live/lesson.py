@@ -90,6 +90,7 @@ class Lesson(Watcher):
         bricks = offered["robot"].keys() - SIMULATED
         if bricks and not (self._robot_is_chosen or self._page.state.get("starting")):
             self._picked["robot"], self._robot_is_chosen = min(bricks), True
+            self._page.show(findings=None)  # they were of the simulated robot
             self._page.controls.send("stop")
         for part, name in [*self._named.items(), *self._picked.items()]:
             offered[part].setdefault(name, name)

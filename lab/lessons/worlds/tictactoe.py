@@ -3,6 +3,7 @@
 A board is nine characters, row by row, each X, O or a dot. X moves first.
 """
 
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -58,12 +59,9 @@ def imperfect_chances(board: str, carelessness: float) -> list[float]:
 
 
 @cache
-def turned(board: str) -> tuple[str, list[int]]:
-    """One standard board stands for all eight of its rotations and reflections.
-
-    Returns that board, and for each of its cells the matching cell of the given one.
-    """
-    return min(("".join(board[cell] for cell in order), order) for order in SYMMETRIES)
+def turned(board: str) -> str:
+    """One standard board stands for all eight of its rotations and reflections."""
+    return min("".join(board[cell] for cell in order) for order in SYMMETRIES)
 
 
 @cache
@@ -72,7 +70,7 @@ def position_numbers() -> dict[str, int]:
     numbers, queue = {START: 0}, [START]
     for board in queue:
         for cell in free_cells(board):
-            following, _ = turned(marked(board, cell))
+            following = turned(marked(board, cell))
             if following not in numbers:
                 numbers[following] = len(queue)
                 queue.append(following)
@@ -89,6 +87,15 @@ def game() -> Game:
         own = [mark == mover(board) for mark in board]
         inputs.append(own + [mark not in (mover(board), EMPTY) for mark in board])
         for cell in free_cells(board):
-            after[position, cell] = numbers[turned(marked(board, cell))[0]]
+            after[position, cell] = numbers[turned(marked(board, cell))]
     result = [-1.0 if winner(board) else 0.0 for board in numbers]
     return Game(np.array(inputs, dtype=float), after, np.array(result))
+
+
+def boards_of(positions: Sequence[int]) -> list[str]:
+    """A game from its start, on a board that is not turned between the moves."""
+    boards: list[str] = []
+    for position in positions:
+        choices = [marked(boards[-1], c) for c in free_cells(boards[-1])] if boards else [START]
+        boards.append(next(one for one in choices if position_numbers()[turned(one)] == position))
+    return boards

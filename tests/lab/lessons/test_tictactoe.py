@@ -1,4 +1,5 @@
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -6,18 +7,33 @@ import pytest
 from lightseeker.agent.advanced.network import softmax, sureness_gradient
 from lightseeker.lab.lessons import tictactoe as lesson
 from lightseeker.lab.lessons.algorithms.game import play
+from lightseeker.lab.lessons.algorithms.referee import measure
 from lightseeker.lab.lessons.algorithms.search import search
-from lightseeker.lab.lessons.worlds.referee import measure, on_boards
 from lightseeker.lab.lessons.worlds.tictactoe import (
     START,
+    SYMMETRIES,
+    boards_of,
     free_cells,
     game,
     imperfect_chances,
     marked,
     position_numbers,
+    turned,
 )
 
 EVEN = game().legal / game().legal.sum(axis=1, keepdims=True).clip(1)
+TEACHER = np.array([imperfect_chances(board, 0.2) for board in position_numbers()])
+
+
+def on_boards(player):
+    """The player on boards that are turned any way."""
+    player = cache(player)
+
+    def choose(board):
+        cells = min(SYMMETRIES, key=lambda order: [board[cell] for cell in order])
+        return cells[player(position_numbers()[turned(board)])]
+
+    return choose
 
 
 def has_line(board, mark):
@@ -90,27 +106,28 @@ def test_search_sees_a_win_and_a_threat_with_no_judge_at_all(board, cell):
 
 
 def test_the_referee_finds_the_losses_of_a_poor_player():
-    def player(board):
-        return free_cells(board)[0]
-
-    strength = measure(player, 0.2)
+    player = game().legal.argmax(axis=1).item
+    strength = measure(game(), player, TEACHER)
     assert strength.wins + strength.draws + strength.losses == pytest.approx(1)
     assert 0 < strength.lost_lines < strength.lines
-    boards = strength.shortest_loss
+    boards = boards_of(strength.shortest_loss)
     assert len(boards) == 6
     assert has_line(boards[-1], "X")
-    assert boards[2] == marked(boards[1], player(boards[1]))
+    assert turned(boards[2]) == turned(marked(boards[1], on_boards(player)(boards[1])))
+    for before, after in pairwise(boards):
+        assert after in [marked(before, cell) for cell in free_cells(before)]
 
 
 @pytest.mark.parametrize("seed", range(2))
 def test_the_final_player_never_loses_and_search_alone_does(seed):
     players = trained(seed).players
-    assert not any(can_be_beaten(players[lesson.FINAL], side) for side in "XO")
-    assert any(can_be_beaten(players[lesson.ALONE], side) for side in "XO")
-    assert measure(players[lesson.FINAL], 0.2).lost_lines == 0
+    assert not any(can_be_beaten(on_boards(players[lesson.FINAL]), side) for side in "XO")
+    assert any(can_be_beaten(on_boards(players[lesson.ALONE]), side) for side in "XO")
+    assert measure(game(), cache(players[lesson.FINAL]), TEACHER).lost_lines == 0
 
 
 @pytest.mark.parametrize("seed", range(2))
 def test_imitation_and_self_play_each_help(seed):
-    untrained, imitation, self_play, *_ = (measure(p, 0.2) for p in trained(seed).players.values())
+    players = list(trained(seed).players.values())[:3]
+    untrained, imitation, self_play = (measure(game(), player, TEACHER) for player in players)
     assert untrained.losses > imitation.losses > self_play.losses
