@@ -70,7 +70,8 @@ class Model:
         self, lag: float, delay: float, track: float, metres: tuple[float, float]
     ) -> tuple[Floats, ...]:
         physics = Physics(FREE._replace(track=track), ARRAYS, Noise(0, 0))
-        physics.step(*(self._degrees(lag, delay).T * metres).T, 1.0)
+        left, right = self._degrees(lag, delay)
+        physics.step(left * metres[0], right * metres[1], 1.0)
         return physics.x, physics.y, physics.heading
 
     def slip_scale(self, body: Body) -> Floats:
