@@ -6,21 +6,22 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from ...robot.record import Columns
 from ..files import open_text
 from .log_rows import LARGEST_LOG, find_header, longest_line, places_of, read_rows
 
-LETTERS_AT_ONCE = 250_000
+LETTERS_AT_ONCE, WIDEST_CELL = 250_000, 64
 
 
 class Block:
     """Some lines of a log whose columns are in these places."""
 
     def __init__(self, text: str, places: dict[str, int], width: int) -> None:
-        self._text, self._places = text.encode(), places
-        letters = np.frombuffer(self._text, np.uint8)
+        letters = np.frombuffer(text.encode() + bytes(WIDEST_CELL), np.uint8)
+        self._from, self._places = sliding_window_view(letters, WIDEST_CELL), places
         breaks = letters == ord("\n")
         # Cell i lies between the marks i and i + 1.
         self._marks = np.r_[-1, np.flatnonzero(breaks | (letters == ord(",")))]
@@ -35,15 +36,16 @@ class Block:
             and (ends - before == 2).all()
         )
 
-    def cells(self, rows: NDArray[np.intp], names: Sequence[str]) -> list[bytes]:
-        """Row by row. Those of a column that an older log lacks are empty."""
+    def cells(self, rows: NDArray[np.intp], names: Sequence[str]) -> NDArray[np.bytes_]:
+        """By row and name. Those of a column that an older log lacks are empty."""
         places = np.array([self._places.get(name, -1) for name in names])
-        cells = rows[:, None] * self._width + places
-        starts, ends = self._marks[cells] + 1, self._marks[cells + 1] * (places >= 0)
-        return [
-            self._text[a:b]
-            for a, b in zip(starts.ravel().tolist(), ends.ravel().tolist(), strict=True)
-        ]
+        cells = rows[:, None] * self._width + places.clip(0)
+        starts = self._marks[cells] + 1
+        lengths = (self._marks[cells + 1] - starts) * (places >= 0)
+        width = min(lengths.max(initial=1), WIDEST_CELL)
+        letters = self._from[starts, :width] * (np.arange(width) < lengths[..., None])
+        letters[lengths > width, -1] = ord("?")  # so that its start cannot pass for a number
+        return np.asarray(letters.view(f"S{width}")[..., 0])
 
 
 def read_blocks(path: Path, columns: Columns) -> Iterator[Block]:

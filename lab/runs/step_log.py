@@ -59,32 +59,36 @@ def read_log(
         if (count := count + block.rows) > MOST_STEPS:
             raise BadInputError(f"{path} has more rows than the limit of {MOST_STEPS:,} steps.")
         rows = np.flatnonzero(np.fromiter(islice(wanted, block.rows), bool))
-        numbers.fromlist(_numbers(block.cells(rows, numeric), numeric, path))
+        numbers.frombytes(_numbers(block.cells(rows, numeric), numeric, path).tobytes())
         for name, found in words.items():
-            found += _words(block.cells(rows, [name]), name, path)
+            found += _words(block.cells(rows, [name]).ravel().tolist(), name, path)
     read = dict(zip(numeric, np.asarray(numbers).reshape(-1, len(numeric)).T, strict=True))
     log = {name: np.array(words[name], object) if name in words else read[name] for name in names}
     _check_values(log, columns, path)
     return log
 
 
-def _numbers(cells: list[bytes], names: list[str], path: Path) -> list[float]:
-    numbers: list[float] = []
+def _numbers(cells: NDArray[np.bytes_], names: list[str], path: Path) -> NDArray[np.float64]:
+    numbers, filled = np.full(cells.shape, np.nan), cells != b""
     try:
-        numbers.extend(float(cell) if cell else np.nan for cell in cells)
+        numbers[filled] = cells[filled].astype(float)
     except ValueError:
-        place = len(numbers) % len(names)
-        step, cell = cells[len(numbers) - place], cells[len(numbers)]
-        raise BadInputError(
-            f"{path}, step {step.decode():.20}: {names[place]} is {cell.decode()!r:.40}, which is "
-            "not a plain number."
-        ) from None
+        for row, place in np.argwhere(filled):
+            try:
+                float(cells[row, place])
+            except ValueError:
+                step, cell = (cells[row, one].decode(errors="replace") for one in (0, place))
+                raise BadInputError(
+                    f"{path}, step {step:.20}: {names[place]} is {cell!r:.40}, which is not a "
+                    "plain number."
+                ) from None
+        raise
     return numbers
 
 
 def _words(cells: list[bytes], name: str, path: Path) -> Iterable[str]:
     """All rows share a few strings."""
-    words = {cell: sys.intern(cell.decode().strip().lower()) for cell in set(cells)}
+    words = {cell: sys.intern(cell.decode(errors="replace").strip().lower()) for cell in set(cells)}
     for word in set(words.values()).difference(WORDS[name]):
         raise BadInputError(f"{path}: {unknown(name, word[:40], filter(None, WORDS[name]))}")
     return map(words.__getitem__, cells)

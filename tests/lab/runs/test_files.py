@@ -146,6 +146,7 @@ def test_such_a_log_can_be_resumed_and_is_kept(cli, text):
     ("old", "new", "message"),
     [
         ("\n5,0.500,", "\n5,half,", "step 5: time is 'half'"),
+        ("\n5,0.500,", f"\n5,0.5{'0' * 99}e9,", "step 5: time is '0.500"),
         ("\n5,0.500,", "\n5,0,500,", "line 6: more cells"),
         ("\n5,0.500,", "\n5,", "line 6: cells are missing"),
         ("\n5,0.500,", "\n2,0.500,", "row 5 below the header: steps"),
