@@ -145,7 +145,8 @@ class LinearLearner(Learner):
         # Inputs may remember earlier readings, so each policy has a learner of its own for them.
         # A student's subclass may use the names of these three methods for something else.
         twin = Learner.untrained(self)
-        Learner.restore(twin, Learner.state(self))
+        if self.inputs.__module__ != __name__:  # a student's inputs may use what was learned
+            Learner.restore(twin, Learner.state(self))
         return GreedyPolicy(self.weights, twin._observe)  # type: ignore[attr-defined]
 
     def _observe(self, reading: "Reading") -> "Vector":

@@ -54,12 +54,12 @@ class Line(Table):
 def draw_line(name: object) -> dict[str, Any]:
     """The keys of a loop that bends both ways. The same name gives the same loop."""
     dice, angles = Random(f"line {name}"), np.linspace(0, math.tau, 240, endpoint=False)
-    between = dice.uniform
+    between, circle, following = dice.uniform, np.exp(1j * angles), np.roll(np.arange(240), -1)
     while True:
         waves = (between(0, 0.3) / k**0.5 * np.cos(k * angles + between(0, 7)) for k in (2, 3, 4))
-        loop = (1 + sum(waves)) * np.exp(1j * angles)
-        ahead = np.roll(loop, -1) - loop
-        bends = np.angle(np.roll(ahead, -1) / ahead) / abs(ahead)
+        loop = (1 + sum(waves)) * circle
+        ahead = loop[following] - loop
+        bends = np.angle(ahead[following] / ahead) / abs(ahead)
         size = between(*RADII) * abs(bends).max()
         if bends.min() < -0.4 * bends.max() and LENGTHS[0] < size * abs(ahead).sum() < LENGTHS[1]:
             break

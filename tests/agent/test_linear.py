@@ -101,3 +101,15 @@ def test_an_unknown_name_gets_a_short_hint():
     names = ["seed", "wheel_speed", *(f"other{number}" for number in range(60))]
     assert unknown("setting", "speed", names).endswith("Did you mean 'wheel_speed'?")
     assert unknown("setting", "xyz", names).count(",") == 2
+
+
+def test_a_frozen_policy_has_inputs_that_use_what_was_learned():
+    class Shifted(textbook.TextbookLearner):
+        SAVED, level = ("weights", "level"), 0.0
+
+        def inputs(self, reading):
+            return [reading[1] - self.level]
+
+    learner = Shifted()
+    learner.weights, learner.level = [[1.0], [-1.0], [0.0], [0.0], [0.0]], 50.0
+    assert learner.policy()((0, 30, 0)) == 1
