@@ -55,15 +55,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Output:
+    from ..lab.settings import set_once
     from ..lab.sweep.api import sweep
 
     names = ("task", "learner", "room", "score_at", "jobs", "settings", "out", *COUNTS, *SWITCHES)
-    keywords = {name: getattr(args, name) for name in names if getattr(args, name) is not None}
-    for name, value in args.set:
-        if name in ("settings", "out"):
-            raise BadInputError(f"{name} is not a setting. Use --{name}.")
-        if keywords.setdefault(name, value) != value:
-            raise BadInputError(f"{name} is set twice, to different values. Remove one.")
+    flags = [(name, getattr(args, name)) for name in names if getattr(args, name) is not None]
+    for name in {"settings", "out"}.intersection(dict(args.set)):
+        raise BadInputError(f"{name} is not a setting. Use --{name}.")
+    keywords = set_once(flags + args.set)
     # Like Ctrl-C, a request to terminate then saves the cases that are done.
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

@@ -23,34 +23,27 @@ MOST_CASES = 1000
 
 
 @dataclass(frozen=True)
-class Condition:
-    """A room, and the changes to it and to the robot."""
-
-    room_name: str
-    changes: dict[str, Any]
-    settings: Settings
-    make_room: Callable[[int], Room]
-
-    def cohort(self, seeds: range, shuffled: bool = False) -> Cohort:
-        rooms, robot = list(map(self.make_room, seeds)), self.settings
-        return Cohort(rooms, seeds, robot.drive, robot.wiring, robot.calibration, shuffled)
-
-
-@dataclass(frozen=True)
 class Case:
+    """A learner with its settings, in a room with the changes to it and to the robot."""
+
     learner: str
     entrant: Entrant
     learning: dict[str, float]
-    condition: Condition
+    room_name: str
+    changes: dict[str, Any]
+    robot: Settings
+    make_room: Callable[[int], Room]
+
+    def cohort(self, seeds: range, shuffled: bool = False) -> Cohort:
+        rooms, robot = list(map(self.make_room, seeds)), self.robot
+        return Cohort(rooms, seeds, robot.drive, robot.wiring, robot.calibration, shuffled)
 
     def labels(self) -> tuple[str, str]:
         """For the columns `learner` and `room`."""
-        room, changes = self.condition.room_name, self.condition.changes
-        return _label(self.learner, self.learning), _label(room, changes)
+        return _label(self.learner, self.learning), _label(self.room_name, self.changes)
 
     def settings(self) -> dict[str, Any]:
-        learning = {f"learning.{name}": value for name, value in self.learning.items()}
-        return learning | self.condition.changes
+        return {f"learning.{name}": value for name, value in self.learning.items()} | self.changes
 
 
 class Plan(NamedTuple):
@@ -91,11 +84,10 @@ def plan_cases(
     count = len(entrants) * len(sweep.rooms) * math.prod(map(len, values))
     if count > MOST_CASES:
         raise BadInputError(f"That is {count:,} cases; a sweep takes at most {MOST_CASES:,}.")
-    conditions = [
-        _condition(sweep, kind, room, changes)
-        for room in dict.fromkeys(sweep.rooms)
-        for changes in _combinations(sweep.changes)
-    ]
+    rooms = []
+    for room, changed in product(dict.fromkeys(sweep.rooms), _combinations(sweep.changes)):
+        robot = Settings(drive=sweep.drive).changed(changed, "Sweep").for_task(kind)
+        rooms.append((room, changed, robot, room_maker(room, robot.room, kind.ROOM)))
     cases = []
     for learner, entrant in entrants.items():
         source, names = entrant.source, entrant.setting_names
@@ -103,7 +95,9 @@ def plan_cases(
         for learning in _combinations(grid):
             if not source.is_own:  # a student's own limits must not stop the others
                 source.load().resolve(learning)
-            cases += [Case(learner, entrant, learning, condition) for condition in conditions]
+            cases += [Case(learner, entrant, learning, *room) for room in rooms]
+    for case in cases[: len(rooms)]:
+        case.cohort(sweep.all_seeds()[:1]).check()
     return Plan(sweep, kind, cases, broken)
 
 
@@ -119,17 +113,6 @@ def _with_full_names(sweep: Sweep, changes: Mapping[str, Any], known: set[str]) 
             )
         raise BadInputError(unknown("setting of these learners", name, known))
     return validated(Sweep, sweep.model_dump() | {"learning": learning, "changes": grid}, "Sweep")
-
-
-def _condition(
-    sweep: Sweep, task: type[Task], room_name: str, changes: dict[str, Any]
-) -> Condition:
-    settings = Settings(drive=sweep.drive).changed(changes, "Sweep").for_task(task)
-    condition = Condition(
-        room_name, changes, settings, room_maker(room_name, settings.room, task.ROOM)
-    )
-    condition.cohort(sweep.all_seeds()[:1]).check()
-    return condition
 
 
 def _combinations(grid: Grid) -> Iterator[dict[str, Any]]:

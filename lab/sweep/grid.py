@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from ...agent.errors import BadInputError
 from ...robot.config.table import plain_keys
-from ..settings import TABLES, Settings, full_name
+from ..settings import TABLES, Settings, full_name, set_once
 
 Grid = dict[str, list[Any]]
 # A sweep places the robot itself, so the rest of `drive` and the bumper play no part.
@@ -17,7 +17,7 @@ USED_DRIVE_KEYS = ("drive.step_seconds", "drive.wheel_speed")
 
 def make_grid(changes: Mapping[str, Any], learner_settings: Collection[str]) -> Grid:
     """From each setting's full name to its values."""
-    grid: Grid = {}
+    grid = []
     for short, value in _flat(changes):
         name = full_name(short, learner_settings)
         if (
@@ -33,10 +33,8 @@ def make_grid(changes: Mapping[str, Any], learner_settings: Collection[str]) -> 
             raise BadInputError(
                 f"{name} has no effect on a sweep, which places the robot itself. Leave it out."
             )
-        values = _values_to_try(name, value)
-        if grid.setdefault(name, values) != values:
-            raise BadInputError(f"{name} is set twice, to different values. Remove one.")
-    return grid
+        grid.append((name, _values_to_try(name, value)))
+    return set_once(grid)
 
 
 def _flat(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

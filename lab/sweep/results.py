@@ -131,10 +131,9 @@ class SweepResults:
         """From what `competent` means to the rooms where it does."""
         rules: dict[str, list[str]] = {}
         for label, case in {case.labels()[1]: case for case, _ in self.scored}.items():
-            cohort = case.condition.cohort(self.sweep.all_seeds()[:1])
-            rules.setdefault(self.measure(self.task, cohort, self.sweep.trials).rule(), []).append(
-                label
-            )
+            cohort = case.cohort(self.sweep.all_seeds()[:1])
+            rule = self.measure(self.task, cohort, self.sweep.trials).rule()
+            rules.setdefault(rule, []).append(label)
         return rules
 
     def summary(self) -> str:
@@ -171,7 +170,7 @@ def _first_columns(case: Case, steps: int) -> Row:
 
 
 def _seconds(case: Case, steps: float) -> float:
-    return round(steps * case.condition.settings.drive.step_seconds, 6)
+    return round(steps * case.robot.drive.step_seconds, 6)
 
 
 def _result(measure: type[Measure], case: Case, steps: int, figures: Figures) -> Result:

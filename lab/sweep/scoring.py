@@ -26,7 +26,7 @@ class BatchScores(NamedTuple):
 # Overflow shows up in `diverged`, so numpy need not warn of it too.
 @np.errstate(over="ignore", invalid="ignore")
 def train_and_score(sweep: Sweep, case: Case, seeds: range) -> BatchScores:
-    cohort = case.condition.cohort(seeds, sweep.shuffle)
+    cohort = case.cohort(seeds, sweep.shuffle)
     sensors, scores = len(cohort.wiring.sensors), BatchScores({}, {}, [])
     checkpoints, parts, totals = sweep.checkpoints(), sweep.learning_parts(), []
     load, learning = case.entrant.source.load, case.entrant.learning | case.learning
