@@ -27,6 +27,8 @@ from .recorder import write_record
 from .scorer import begin_with_no_robot, scorers_for
 
 USABLE_SETTINGS = {"learner", "task", "learning", "seed", "steps"}
+# Set moves that the log lacks are skipped, but a task that waits for light may never end them.
+MOST_SKIPPED_MOVES = 100
 
 
 def learn_from_log(source: Run, request: Request, out: Path | None) -> Run:
@@ -93,27 +95,36 @@ def _relived(pilot: Pilot, steps: Iterable[Step], linked: Iterable[bool]) -> Ite
 
     It need not agree with the log, which may be of another task or of a robot on a cable.
     """
-    moves, drive = _moves(pilot), pilot.task.setup.drive
+    moves, seconds = _moves(pilot), pilot.task.setup.drive["step_seconds"]
     move = next(moves)
     for step, follows in zip(steps, linked, strict=False):
-        unasked = move is CHOOSE and step.action is None
+        chosen, whole, seen = (
+            step.action is not None,
+            step.reading and step.next_reading,
+            copy(step),
+        )
+        seen.pose, seen.seconds = None, seconds
+        seen.raw = step.raw or step.next_reading  # the oldest logs have none
+        for _ in range(MOST_SKIPPED_MOVES if chosen and whole else 0):
+            if move is CHOOSE:
+                break
+            move = moves.send(copy(seen))
+        unasked = move is CHOOSE and not chosen
         if (unasked or not follows) and not pilot.is_fresh:
             pilot.restart()
         _learn(pilot, step)
-        if step.reading and step.next_reading:
-            seen = copy(step)
-            seen.pose, seen.seconds = None, drive["step_seconds"]
-            seen.raw = step.raw or step.next_reading  # the oldest logs have none
+        if whole:
             pilot.task.follow(seen)
-            if step.phase == "manual" and move is not CHOOSE:  # a person has taken over
-                move = next(moves := _moves(pilot))
-            elif not unasked:
-                move = moves.send(seen)
+            move = move if unasked else moves.send(seen)
+        if step.event == "stuck" and move is CHOOSE:  # the log lacks the tachometers
+            move = next(moves := _moves(pilot, step.event))
         yield step
 
 
-def _moves(pilot: Pilot) -> Generator[object, Step, None]:
+def _moves(pilot: Pilot, event: str = "") -> Generator[object, Step, None]:
     """A task that gives up is begun again, since the log goes on."""
+    if event:
+        yield from pilot.task.way_out(event)
     while True:
         yield from pilot.task.outline(pilot)
         yield CHOOSE

@@ -6,6 +6,7 @@ from lightseeker.lab.runs.folder import open_run
 from lightseeker.lab.runs.step_log import stack
 from lightseeker.lab.session.from_log import learn_from_log
 from lightseeker.robot.record import POSE_COLUMNS
+from lightseeker.tasks.lamp import Lamp
 from support import runs
 from support.runs import request
 
@@ -23,6 +24,15 @@ def test_the_same_learner_gets_the_same_weights_from_its_own_log(chosen):
     for seed, source in enumerate(sources):
         again = learn_from_log(source, request(seed=seed, **chosen), None)
         assert np.array(again.weights) == pytest.approx(np.array(source.weights))
+
+
+def test_being_stuck_is_taken_from_the_log_where_the_readings_do_not_show_it(monkeypatch):
+    source, left = recorded(learner="random", steps=5), []
+    path = source.folder / "steps.csv"
+    path.write_text(path.read_text().replace("\n3,0.300,learn,,", "\n3,0.300,learn,stuck,"))
+    monkeypatch.setattr(Lamp, "way_out", lambda _, event: iter(left.append(event) or ()))
+    learn_from_log(open_run(source.folder), request(), None)
+    assert left == ["stuck"]
 
 
 def test_another_tasks_outline_loses_no_step_of_the_log():
