@@ -22,7 +22,12 @@ UPHILL = 10.0
 
 def best_fits(model: Model, known: dict[str, float]) -> list[Search]:
     """The best plausible fit, then those that come close. Empty if no room explains the log."""
-    guesses = [particle_guess(model, seed) for seed in range(ATTEMPTS)]
+    seeds = range(2 * ATTEMPTS)  # a log is refused only after a second round
+    return _fits(model, known, seeds[:ATTEMPTS]) or _fits(model, known, seeds[ATTEMPTS:])
+
+
+def _fits(model: Model, known: dict[str, float], seeds: range) -> list[Search]:
+    guesses = [particle_guess(model, seed) for seed in seeds]
     paths = _ranked([_settled(Search(model, guess, known, "ev3")) for guess in guesses])
     simple = paths[0].as_simple_guess()
     fits = [_settled(Search(model, simple, known, response)) for response in RESPONSES]
