@@ -17,6 +17,11 @@ WIDTH = 3
 ANCHOR = 1e-2
 
 
+def _products(left: Floats, right: Floats) -> Floats:
+    """`left.T @ right` without BLAS, whose threads cost far more than they give at this size."""
+    return np.asarray(np.einsum("ni,n...->i...", left, right))
+
+
 class Slopes:
     """The errors near one point, as straight lines. `errors(shared, path)` has a row a step."""
 
@@ -65,12 +70,12 @@ class Slopes:
         pull = self._onto_path(self.here[..., None])
         solved = cho_solve_banded(self._factor(damping), np.c_[self._border, pull])
         through, alone = solved[:, :-1], solved[:, -1]
-        curvature = slopes.T @ slopes + np.eye(len(shared))
+        curvature = _products(slopes, slopes) + np.eye(len(shared))
         curvature *= 1 + damping * np.eye(len(shared))
-        covariance = np.asarray(np.linalg.inv(curvature - self._border.T @ through), float)
-        slope = slopes.T @ self.here.ravel() + shared - self._border.T @ alone
+        covariance = np.asarray(np.linalg.inv(curvature - _products(self._border, through)), float)
+        slope = _products(slopes, self.here.ravel()) + shared - _products(self._border, alone)
         change = -covariance @ slope
-        return change, -(alone + through @ change).reshape(-1, WIDTH), covariance
+        return change, -(alone + _products(through.T, change)).reshape(-1, WIDTH), covariance
 
     def absorbed(self) -> Floats:
         """For each error, roughly the share of its noise that the path soaks up."""
