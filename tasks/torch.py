@@ -4,7 +4,7 @@ Light is in the sensors' counts.
 """
 
 from functools import reduce
-from math import exp, inf, log
+from math import exp, inf, log, sqrt
 
 from .lamp import Lamp
 from .lamp.inputs import NOISE, Eye
@@ -19,37 +19,36 @@ if TYPE_CHECKING:
     from .step import Reading, Step
     from .task import Moves, Restartable, Setup
 
-# A hand wobbles, so lights within the first of these are the same. The second is a true change.
-SAME, CHANGE = 3.0, 5.5
-# Of several sensors, one is likelier to change by chance, and to send the robot into the hand.
-CHANGE_OF_ANY = 7.0
-# A sensor's share of the brightest light is raised to this power, so a window beside it is ignored.
-SHARPNESS = 3
-# For one sensor, and for several: light below this share of the brightest is dark. Light that stays
-# the same for these steps is the room's, and that level then fades by this much a step.
-ONE_SENSOR, SEVERAL_SENSORS = (0.5, 12, 0.075), (0.29, 18, 0.2)
+# A sensor is noisy and a hand wobbles, so readings within this much are the same.
+SAME = 3.5
+# Each of three sensors' share of the brightest is raised to this power, to ignore a window nearby.
+SHARPNESS = 4
+# One sensor can aim only by taking light below this share of the brightest for dark.
+LIT_SHARE = 0.55
+# Light that stays the same for these steps is the room's: for one sensor, and for several.
+PATIENCE = (4, 12)
 
-# The brightest light so far fades, and the dimmest of an approach rises, by this much a step.
-TOP_FADE, LOW_RISE = 0.035, 0.15
-# Near the hand it creeps at this share of its speed, for these metres beyond any new record.
-CREEP, CREEP_METRES = 0.38, 0.14
-# By the number of sensors: a light so far above the darkest is the torch, and no window.
-SURELY_A_TORCH = {1: 28.0, 2: 24.0, 3: 21.0}
-# With no growing light for these seconds it waits, and then heeds even this faint a change.
-LOST_SECONDS, FAINTEST = 20.0, 2.5
-BRAKING_STEPS = 6
+# The torch is near at this much evidence. Each count below the brightest so far costs `SHORTFALL`.
+NEAR, SHORTFALL = 19.5, 2.4
+# The brightest so far fades by this much a step, since the hand may hold the torch differently.
+TOP_FADE = 0.025
+# It creeps at this share of its speed. A count of growth in the light stands for these metres.
+CREEP, METRES_A_COUNT = 0.36, 0.03
+# It creeps for at most the first of these metres, and learns to go only the second beyond the
+# place at which the person usually moves on. It learns that at this rate.
+LONGEST_REACH, SPARE_REACH, REACH_RATE = 0.5, 0.03, 0.2
+# A wobble changes a reading by up to this share of the light. What goes beyond is added up, and at
+# this sum the torch has moved (a CUSUM test).
+WOBBLE, MOVED = 0.29, 11.0
+LOST_SECONDS, BRAKING_STEPS = 20.0, 5
 NO_TORCH = (
     "The robot sees no torch, and waits for one. Hold it about 50 cm away and 10 cm above the "
     "sensors, and shine it at them. In a bright room, draw the curtains."
 )
 
 
-def _toward(old: "Reading", new: "Reading", share: float) -> "Reading":
-    return [was + share * (now - was) for was, now in zip(old or new, new)]
-
-
 class TorchEye(Eye):
-    """A torch is never still for long, so it is what outshines the steady light of the room."""
+    """A torch grows or wobbles, so light that stays the same is the room's."""
 
     _room = _level = 0.0  # type: Any
     _steady = 0  # type: Any
@@ -57,18 +56,21 @@ class TorchEye(Eye):
     def _above_background(self, reading: "Vector") -> "Vector":
         # Shown as three, one sensor is not smoothed: a torch has no ripple, and moves fast.
         lights = super()._above_background([*reading] * 3 if len(reading) == 1 else reading)
+        if len(reading) < 3:
+            return lights
         most = reduce(self._larger, lights) + 1e-9
         return [most * (light / most) ** SHARPNESS for light in lights]
 
     def _attend(self, reading: "Vector", dark: "Any") -> "tuple[Any, Any]":
-        pick, brightest = self._pick, reduce(self._larger, reading)
-        lit_share, patience, fade = ONE_SENSOR if len(reading) == 1 else SEVERAL_SENSORS
-        faint = reduce(self._larger, self._last) + NOISE < lit_share * self._peak
-        dark = faint | (brightest < self._room)
+        pick, brightest, several = self._pick, reduce(self._larger, reading), len(reading) > 1
+        dark = brightest < self._room
+        if not several:
+            dark = dark | (self._last[1] + NOISE < LIT_SHARE * self._peak)
         changed = dark | (abs(brightest - self._level) > SAME)
         self._level = pick(changed, brightest, self._level)
         self._steady = pick(changed, 0, self._steady + 1)
-        self._room = pick(self._steady > patience, brightest + SAME, self._room - fade)
+        # It soon forgets the room's level, since the torch may be dimmer than a window.
+        self._room = pick(self._steady > PATIENCE[several], brightest + SAME, self._room - 1)
         return True, dark
 
     def wait_anew(self) -> None:
@@ -77,7 +79,7 @@ class TorchEye(Eye):
 
 class Torch(Lamp):
     WHEEL_SPEED = 630.0
-    LEARNING = {"span": 2, "delay": 1, "hold": 2, "curiosity": 0.4, "alpha": 0.65}
+    LEARNING = {"span": 2, "delay": 1, "hold": 2, "curiosity": 0.15, "alpha": 0.4}
     ROOM = {"hand": True}
     MEASURE = "catches"
 
@@ -92,9 +94,10 @@ class Torch(Lamp):
     EVENTS = {"arrived": "caught up with the torch", "lost": "saw no torch", "stuck": "bumped"}
 
     new_eye = TorchEye  # type: ignore[assignment]
-    # All sensors' light, the brightest that driving has led to, and the darkest.
-    _light, _top, _darkest = 0.0, -inf, inf
-    _smoothed = ()  # type: Reading
+    _reading = ()  # type: Reading
+    # All sensors' light, the brightest that it has been, and the darkest reading.
+    _light, _top, _darkest = 0.0, 0.0, inf
+    _reach = LONGEST_REACH
 
     def outline(self, learner: "Restartable") -> "Moves[str]":
         learner.restart()
@@ -104,16 +107,13 @@ class Torch(Lamp):
             yield from self.way_out(event)
 
     def judge(self, step: "Step") -> str:
-        """It has caught up when driving has brought the light back to the brightest so far."""
-        reading, light = step.next_reading, self._light
-        centred = len(reading) == 3 and reading[1] == max(reading)
-        straight = centred or step.wheels[0] == step.wheels[1]
-        self._low = min(self._low + LOW_RISE, light) if straight else light
-        self._top -= TOP_FADE
-        if light > self._low + CHANGE:
-            self._searched = 0.0
-            if light > self._top - SAME:
-                return "arrived"
+        """A near torch has grown on the way, outshines the room, and is as bright as any so far."""
+        light, (left, right) = self._light, step.wheels
+        self._low = min(self._low, light) if left == right else light
+        self._top = max(self._top - TOP_FADE, light)
+        growth, contrast, shortfall = light - self._low, light - self._darkest, self._top - light
+        if left + right > 0 and growth + contrast - SHORTFALL * shortfall > NEAR:
+            return "arrived"
         if step.bumped:
             return "stuck"
         self._searched += step.seconds * (step.phase != "manual")
@@ -124,38 +124,43 @@ class Torch(Lamp):
 
     def way_out(self, event: str) -> "Moves[None]":
         if event == "arrived":
-            yield from self._creep()
-            if self._top - self._darkest > SURELY_A_TORCH[len(self._smoothed)]:
-                yield from self._wait(CHANGE if len(self._smoothed) == 1 else CHANGE_OF_ANY)
+            crept = yield from self._keep_near(self._reach)
+            self._reach += REACH_RATE * (min(crept + SPARE_REACH, LONGEST_REACH) - self._reach)
         elif event:
             for _ in range(BRAKING_STEPS):
                 yield "wait", (0, 0)
-            yield from self._wait(FAINTEST)
+            yield from self._keep_near(-inf)
         else:
             yield from Task.way_out(self, event)
 
-    def _creep(self) -> "Moves[None]":
-        """The light fades when the hand moves on, and also when the robot gets under it."""
-        best, start = self._light, self.odometer.ahead
-        while self.odometer.ahead < start + CREEP_METRES and self._light > best - SAME:
-            if self._light > self._top + SAME / 2:
-                start, self._top = self.odometer.ahead, self._light
-            best = max(best, self._light)
-            yield "creep", (CREEP, CREEP)
+    def _keep_near(self, reach: float) -> "Moves[float]":
+        """Creep up to `reach` and then stand, until the torch moves. Return how far it crept.
 
-    def _wait(self, change: float) -> "Moves[None]":
-        """Until a quick and a slow running mean of some sensor differ by this much."""
-        quick = slow = self._smoothed
-        while all(abs(now - was) < change for now, was in zip(quick, slow)):
-            reading = (yield "wait", (0, 0)).next_reading
-            quick, slow = _toward(quick, reading, 0.35), _toward(slow, reading, 0.04)
+        It never drives into fading light: a raised torch fades as the robot gets under it.
+        """
+        start, top, best = self.odometer.ahead, self._top, self._light
+        seen, moved, bumped = self._reading, 0.0, False
+        while True:
+            crept = self.odometer.ahead - start + METRES_A_COUNT * (best - top)
+            if moved > MOVED:
+                self._top = max(top, best)
+                return crept
+            # The mean of several sensors is less noisy.
+            if crept < reach and not bumped and self._light > best - SAME / sqrt(len(seen)):
+                seen = self._reading
+                bumped = (yield "creep", (CREEP, CREEP)).bumped
+            else:
+                yield "wait", (0, 0)
+            best = max(best, self._light)
+            change = max(abs(now - was) for now, was in zip(self._reading, seen))
+            moved = max(0.0, moved + change - max(SAME, WOBBLE * (best - self._darkest)))
 
     def begin(self, setup: "Setup") -> None:
         Task.begin(self, setup)  # without the lamp's judge
 
     def follow(self, step: "Step") -> None:
-        """The light of all sensors together, which a small turn hardly changes."""
+        """The mean light on the sensors, which a small turn hardly changes."""
         super().follow(step)
-        self._smoothed = _toward(self._smoothed, step.next_reading, 0.6)
-        self._light = EV3_SCALE * log(sum(exp(one / EV3_SCALE) for one in self._smoothed))
-        self._darkest = min(self._darkest, self._light)
+        reading = self._reading = step.next_reading
+        self._light = EV3_SCALE * log(sum(exp(one / EV3_SCALE) for one in reading) / len(reading))
+        self._darkest = min(self._darkest, *reading)

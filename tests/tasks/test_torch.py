@@ -43,43 +43,78 @@ def ahead(*lights):
 def caught_up():
     robot = Drawn()
     robot.shown(DARK, SPIN)
-    robot.shown(ahead(30, 30, 30, 30), SPIN)
-    robot.shown(ahead(*range(30, 46)))
+    robot.shown(ahead(40, 40))
     return robot
 
 
-def test_it_creeps_up_to_a_growing_light_and_waits_there_until_that_moves():
+def lead_on(robot, creeping_steps):
+    """The torch moves on, and is caught again. Returns the phases of the steps near it."""
+    robot.shown(DARK + DARK, SPIN)
+    return robot.shown(ahead(*[40] * (1 + creeping_steps)))
+
+
+def test_it_creeps_up_to_a_bright_light_and_waits_there_until_that_moves():
     robot = caught_up()
     assert robot.events() == ["arrived"]
     assert robot.steps[-1].phase == "creep"
-    wobbling = ahead(45, 45, 43, 40, 43, 45) * 30
-    assert set(robot.shown(wobbling)[20:]) == {"wait"}
-    assert robot.shown([(45, 35, 20)] * 5)[-1] == "learn"
+    wobbling = ahead(40, 40, 38, 33, 38, 40) * 60
+    assert set(robot.shown(wobbling)[80:]) == {"wait"}
+    assert robot.shown([(30, 15, 2)] * 3)[-1] == "learn"
     assert not robot.warnings
-    assert all(min(step.wheels) >= 0 for step in robot.steps[9:])
+    assert all(min(step.wheels) >= 0 for step in robot.steps[5:])
 
 
-def test_it_stops_at_once_when_it_gets_under_the_light():
-    assert caught_up().shown(ahead(42, 39, 39, 39))[-1] == "wait"
+def test_it_stands_while_the_light_is_fainter_and_creeps_on_when_that_is_back():
+    phases = caught_up().shown(ahead(*[36] * 30, 40, 40))
+    assert phases[1:] == ["wait"] * 30 + ["creep"]
+
+
+def test_it_stops_sooner_where_the_light_grows_fast():
+    steady = caught_up().shown(ahead(*[40] * 60)).count("creep")
+    growing = caught_up().shown(ahead(*range(40, 60, 2), *[58] * 50)).count("creep")
+    assert 0 < growing < steady / 2
+
+
+def test_it_learns_to_stop_about_where_the_person_moves_on():
+    robot = caught_up()
+    for _ in range(20):
+        lead_on(robot, 5)
+    assert 5 < lead_on(robot, 60).count("creep") < 12 < lead_on(caught_up(), 60).count("creep")
+
+
+def test_a_person_who_always_waits_does_not_draw_it_ever_nearer():
+    robot = caught_up()
+    crept = [lead_on(robot, 60).count("creep") for _ in range(50)]
+    assert crept[-1] == crept[-10] < 45
 
 
 def test_a_light_that_is_still_far_weaker_than_before_is_not_caught():
     robot = caught_up()
-    robot.shown([(30, 15, 2)] * 8 + ahead(*[22] * 8))
-    assert set(robot.shown(ahead(*range(22, 36)))) == {"learn"}
+    robot.shown(DARK)
+    assert set(robot.shown(ahead(*range(20, 30)))) == {"learn"}
 
 
-@pytest.mark.parametrize("wheels", [SPIN, (0, 1)])
-def test_turning_toward_a_light_is_no_catch(wheels):
+@pytest.mark.parametrize(("wheels", "events"), [(FORWARD, ["arrived"]), ((0, 1), [])])
+def test_in_a_bright_room_the_light_must_grow_on_a_straight_way(wheels, events):
     robot = Drawn()
-    robot.shown([(light,) for light in range(2, 50, 3)], wheels)
+    robot.shown([(light,) for light in range(30, 44)], wheels)
+    assert robot.events() == events
+
+
+def test_spinning_past_a_torch_is_no_catch():
+    robot = Drawn()
+    robot.shown([(light,) for light in range(2, 50, 3)], SPIN)
     assert not robot.events()
 
 
 def test_it_does_not_wait_at_a_light_that_may_be_a_window():
-    robot = Drawn()
-    phases = robot.shown(ahead(*range(30, 42), *[42] * 40))
-    assert "wait" not in phases
+    assert set(Drawn().shown(ahead(*[42] * 40))) == {"learn"}
+
+
+def test_a_wait_at_a_window_ends_when_a_torch_comes():
+    robot = caught_up()
+    robot.shown(ahead(*[40] * 60))
+    assert "learn" in robot.shown([(45, 40, 30)] * 6, SPIN)
 
 
 def test_with_the_torch_off_it_says_so_and_stands_until_it_is_back():
@@ -87,13 +122,19 @@ def test_with_the_torch_off_it_says_so_and_stands_until_it_is_back():
     assert robot.shown(DARK * 100, SPIN)[205:] == ["wait"] * 295
     assert robot.events() == ["lost"]
     assert "no torch" in robot.warnings[0]
-    assert robot.shown([(2, 2, 7)] * 5)[-1] == "learn"
+    assert robot.shown([(2, 2, 9)] * 6)[-1] == "learn"
 
 
 def test_the_bumper_stops_it():
     robot = Drawn()
     robot.shown(DARK[:1], bumped=True)
     assert robot.shown(DARK) == ["wait"] * 5
+
+
+def test_the_bumper_ends_a_creep():
+    robot = caught_up()
+    robot.shown(ahead(40), bumped=True)
+    assert robot.shown(ahead(40, 40)) == ["wait"] * 2
 
 
 def test_a_cable_is_unwound():
@@ -103,9 +144,14 @@ def test_a_cable_is_unwound():
 def test_a_steady_light_becomes_the_rooms_and_a_brighter_one_still_shows():
     eye = TorchEye()
     eye((10, 10, 10))
-    darks = [eye((10, 30, 10))[2] > 0.01 for _ in range(25)]
+    darks = [eye((10, 30, 10))[2] > 0.01 for _ in range(15)]
     assert (darks[0], darks[-1]) == (False, True)
     assert eye((10, 38, 10))[1] > 0.9
+
+
+def test_one_sensor_takes_a_light_far_below_the_brightest_for_dark():
+    eye = TorchEye()
+    assert [eye((light,))[2] > 0.01 for light in (5, 45, 20)] == [True, False, True]
 
 
 def test_a_window_beside_the_torch_hardly_pulls():
@@ -114,8 +160,9 @@ def test_a_window_beside_the_torch_hardly_pulls():
     assert 0 < eye((25, 40, 10))[0] < 0.2
 
 
-def test_the_eye_sees_the_same_on_arrays():
+@pytest.mark.parametrize("sensors", [1, 2, 3])
+def test_the_eye_sees_the_same_on_arrays(sensors):
     readings = np.random.default_rng(0).integers(0, 4, (80, 3, 2)) + np.array([[5], [30], [9]])
     one, many = TorchEye(), TorchEye(np.maximum, np.minimum, np.where)
-    for reading in readings.astype(float):
+    for reading in readings[:, :sensors].astype(float):
         assert np.array(many(list(reading)))[:, 0] == pytest.approx(one(reading[:, 0].tolist()))
