@@ -29,14 +29,14 @@ LIT_SHARE = 0.55
 PATIENCE = (4, 12)
 
 # The torch is near at this much evidence. Each count below the brightest so far costs `SHORTFALL`.
-NEAR, SHORTFALL = 19.5, 2.4
+NEAR, SHORTFALL = 21.0, 2.6
 # The brightest so far fades by this much a step, since the hand may hold the torch differently.
 TOP_FADE = 0.025
 # It creeps at this share of its speed. A count of growth in the light stands for these metres.
 CREEP, METRES_A_COUNT = 0.36, 0.03
 # It creeps for at most the first of these metres, and learns to go only the second beyond the
 # place at which the person usually moves on. It learns that at this rate.
-LONGEST_REACH, SPARE_REACH, REACH_RATE = 0.5, 0.03, 0.2
+LONGEST_REACH, SPARE_REACH, REACH_RATE = 0.5, 0.04, 0.14
 # A wobble changes a reading by up to this share of the light. What goes beyond is added up, and at
 # this sum the torch has moved (a CUSUM test).
 WOBBLE, MOVED = 0.29, 11.0
@@ -79,7 +79,8 @@ class TorchEye(Eye):
 
 class Torch(Lamp):
     WHEEL_SPEED = 630.0
-    LEARNING = {"span": 2, "delay": 1, "hold": 2, "curiosity": 0.15, "alpha": 0.4}
+    LEARNING = {"span": 2, "delay": 1, "hold": 2, "curiosity": 0.1, "alpha": 0.4}
+    LEARNING.update(brighter=2.6, steadier=0.4)
     ROOM = {"hand": True}
     MEASURE = "catches"
 
@@ -109,7 +110,8 @@ class Torch(Lamp):
     def judge(self, step: "Step") -> str:
         """A near torch has grown on the way, outshines the room, and is as bright as any so far."""
         light, (left, right) = self._light, step.wheels
-        self._low = min(self._low, light) if left == right else light
+        centred = len(self._reading) == 3 and self._reading[1] == max(self._reading)
+        self._low = min(self._low, light) if centred or left == right else light
         self._top = max(self._top - TOP_FADE, light)
         growth, contrast, shortfall = light - self._low, light - self._darkest, self._top - light
         if left + right > 0 and growth + contrast - SHORTFALL * shortfall > NEAR:
