@@ -27,7 +27,7 @@ class DefaultLearner(LinearLearner):
         "settle": Setting(4.0, 0.1, 1e9, "experience that halves the step size"),
         "fade": Setting(0.002, 0.0, 0.5, "share of experience lost a step, to stay adaptable"),
         "curiosity": Setting(1.0, 0.0, 100.0, "bonus for actions that it knows little about"),
-        "hold": Setting(4.0, 0.0, 100.0, "steps for which an action is tried"),
+        "hold": Setting(3.0, 0.0, 100.0, "steps for which an action is tried"),
         "span": Setting(3, 1, 20, "steps over which the reward is measured"),
         "delay": Setting(2, 0, 20, "steps from an action to the middle of its effect"),
         "gamma": Setting(0.0, 0.0, 1.0, "weight of future reward"),

@@ -96,8 +96,8 @@ class Lamp(Task):
         if self._judge:
             self._judge.restart()
         earlier, self._eye = self._eye, self.new_eye()
-        if earlier and self._sensors > 1:  # one sensor would wait too long for as bright a light
-            self._eye.remember_room(earlier)
+        if earlier:
+            self._eye.remember_room(earlier, self._sensors)
 
     def look(self, reading: "Reading") -> "Reading":
         self._eye, self._sensors = self._eye or self.new_eye(), len(reading)

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
     from .inputs import Vector
 
-# It gives up after this many steps without a new record of light.
+# It gives up after this many steps at a light, without a new record.
 PATIENCE = 22
 # Then all looks dark for this many steps, and for one more if it was following a light.
 DARK_STEPS = 3
@@ -41,7 +41,7 @@ class HabituatingEye(Eye):
 
         new_record = turning_away | (mean > self._record + NOISE)
         self._record = pick(new_record, mean, self._record)
-        self._waited = pick(new_record | dark, 0, self._waited + 1)
+        self._waited = pick(new_record, 0, pick(dark, self._waited, self._waited + 1))
 
         gives_up = self._waited > PATIENCE
         self._dark_left = pick(gives_up, DARK_STEPS + interested, self._dark_left - 1)

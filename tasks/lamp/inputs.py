@@ -3,6 +3,9 @@
 Nothing here knows what any action does. docs/learning.md explains each part.
 """
 
+from collections import namedtuple
+from functools import reduce
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -17,16 +20,15 @@ if TYPE_CHECKING:
 
 # What it finds out about a room lasts for about this many steps.
 ROOM_MEMORY = 250
-# The background rises that slowly, but falls by this share a step: it finds the darkest view.
+# The background falls by this share a step, so it finds the darkest view.
 BACKGROUND_FALL = 0.08
-# The memory of the brightest light starts at this many counts, and loses this share a step.
-FIRST_PEAK, PEAK_FADE = 25.0, 0.02
-# Light below this share of the brightest counts as dark. One sensor has no other way to aim.
-LIT_SHARE, LIT_SHARE_ONE_SENSOR = 0.38, 0.8
+# The background rises over `memory` steps. The memory of the brightest light starts at `first_peak`
+# counts, and loses the share `peak_fade` a step. Light below `lit_share` of it counts as dark.
+Adaptation = namedtuple("Adaptation", "memory first_peak peak_fade lit_share")
 # Two sensors may have a blind gap between them, so each keeps this share of its last light.
 AFTERGLOW = 0.7
 # The newest reading's share in a smoothed one. Smoothing calms one sensor under a rippling lamp.
-SMOOTHING = 0.7
+SMOOTHING = 0.62
 # A smaller difference between readings means nothing.
 NOISE = 0.5
 SIDE_IS_NOT_AHEAD, DARK_IS_NOT_AHEAD, DARK_INPUT = 0.7, 0.2, 0.1
@@ -52,12 +54,16 @@ class Eye:
     Given numpy's `maximum`, `minimum` and `where`, it takes arrays of many robots.
     """
 
+    SEVERAL_SENSORS = Adaptation(ROOM_MEMORY, 33.0, 0.02, 0.38)
+    # One sensor aims only by the brightest light that it remembers. Its background soon catches up
+    # with a light that does not grow, so it looks round again.
+    ONE_SENSOR = Adaptation(40, 9.0, 0.008, 0.72)
+
     def __init__(
         self, larger: "Any" = larger_one, smaller: "Any" = smaller_one, pick: "Any" = pick_one
     ) -> None:
         self._larger, self._smaller, self._pick = larger, smaller, pick
-        self._background = None  # type: Any
-        self._peak = FIRST_PEAK  # type: Any
+        self._background = self._peak = None  # type: Any
         self._last = 0.0, 0.0, 0.0  # type: Vector
 
     def __call__(self, reading: "Vector") -> "Vector":
@@ -66,16 +72,19 @@ class Eye:
     def look(self, reading: "Vector") -> "View":
         """Take in the next reading."""
         larger, pick, last_middle = self._larger, self._pick, self._last[1]
+        adaptation = self.ONE_SENSOR if len(reading) == 1 else self.SEVERAL_SENSORS
+        memory, first_peak, peak_fade, lit_share = adaptation
+        self._adapt_background(reading, memory)
         left, middle, right = self._last = self._above_background(reading)
         light = larger(larger(left, right), middle) + NOISE
-        self._peak = peak = larger(self._peak * (1 - PEAK_FADE), light)
+        peak = first_peak if self._peak is None else self._peak
+        self._peak = peak = larger(peak * (1 - peak_fade), light)
         if len(reading) == 1:  # there are no sides to compare, only now and a step ago
             across, side = middle, (middle - last_middle) / peak
-            threshold = LIT_SHARE_ONE_SENSOR * peak
         else:
             across, side = left - right, (left - right) / light
-            threshold = LIT_SHARE * peak
 
+        threshold = lit_share * peak
         interested, dark = self._attend(reading, light < threshold)
         ahead = pick(interested, middle / light - SIDE_IS_NOT_AHEAD * abs(side), 1.0)
         inputs = (
@@ -86,23 +95,26 @@ class Eye:
         brightness = (light + threshold) / 2
         return inputs, interested, middle / brightness, across / brightness, brightness
 
-    def remember_room(self, earlier: "Eye") -> None:
+    def remember_room(self, earlier: "Eye", sensors: int) -> None:
         """Start from the darkest and the brightest light of an earlier episode."""
         self._background = earlier._background
-        self._peak = earlier._peak and max(earlier._peak, FIRST_PEAK)
+        if sensors > 1:  # one sensor would wait too long for as bright a light
+            self._peak = earlier._peak and max(earlier._peak, self.SEVERAL_SENSORS.first_peak)
 
     def forget_brightest(self) -> None:
         """It led nowhere, so the next light will do, however weak."""
         self._peak = 0.0
 
-    def _above_background(self, reading: "Vector") -> "Vector":
-        """Left, middle and right. Without a middle sensor, the mean of the others stands in."""
-        larger, smaller = self._larger, self._smaller
-        left, middle, right = reading[0], reading[len(reading) // 2], reading[-1]
-        lowest = smaller(smaller(left, right), middle)
+    def _adapt_background(self, reading: "Vector", memory: int) -> None:
+        lowest = reduce(self._smaller, reading)
         old = lowest if self._background is None else self._background
         gap = lowest - old
-        self._background = level = old + smaller(gap * BACKGROUND_FALL, gap / ROOM_MEMORY)
+        self._background = old + self._smaller(gap * BACKGROUND_FALL, gap / memory)
+
+    def _above_background(self, reading: "Vector") -> "Vector":
+        """Left, middle and right. Without a middle sensor, the mean of the others stands in."""
+        larger, level = self._larger, self._background
+        left, middle, right = reading[0], reading[len(reading) // 2], reading[-1]
         if len(reading) == 2:
             left = larger(left - level, AFTERGLOW * self._last[0])
             right = larger(right - level, AFTERGLOW * self._last[2])

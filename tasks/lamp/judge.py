@@ -13,18 +13,18 @@ if TYPE_CHECKING:
     from ..task import Setup
 
 # After a rise r, a lamp is taken to be LAMP_METRES / r ** RISE_POWER away.
-LAMP_METRES, RISE_POWER = 0.119, 1.5
-NEAR_METRES = 0.06
-# A rise is this many times surer in the light of an earlier arrival, and less sure with one sensor.
-SURER = 1.25
-# A light is judged after the robot has driven this far at it, and has seen it brighten.
-LEAST_METRES = 0.2
-# It is stuck after these metres in light that neither changes much nor sets a record.
-STUCK_METRES = 0.33
+LAMP_METRES, RISE_POWER = 0.18, 1.75
+NEAR_METRES = 0.055
+# A rise counts for more in the light of an earlier arrival, and for less with under three sensors.
+KNOWN_LAMP, FEW_SENSORS = 1.2, 0.75
+# A light with less contrast than this may be the room's own, and counts in proportion.
+LAMP_CONTRAST = 3.2
+# A light is judged after the robot has driven this far at it. As far without a gain is being stuck.
+JUDGING_METRES = 0.3
 # A wheel has stalled if it turns by under this share of what it was told, for these seconds.
 STALLED_SHARE, STALL_SECONDS = 0.1, 0.5
 # It is chasing after these seconds without an arrival, or twice that once a light has risen well.
-CHASE_SECONDS, GOOD_RISE = 19.0, 0.55
+CHASE_SECONDS, GOOD_RISE = 19.0, 0.7
 
 
 class Judge:
@@ -32,7 +32,7 @@ class Judge:
         self._setup, self._arrive_at = setup, setup.drive["arrive_at"]
         self.trail, self.adviser = Trail(speed, setup.logarithmic), Adviser()
         self._lamp_light = self._brightest = -inf
-        self._patience = CHASE_SECONDS
+        self._patience, self._has_risen = CHASE_SECONDS, False
         self._since = None  # type: float | None
         # It has arrived, and has not left since.
         self.at_lamp = False
@@ -62,15 +62,17 @@ class Judge:
             self._lamp_light, self.at_lamp = max(self._lamp_light, trail.record), True
             self._since = step.time
             return "arrived"
-        return "stuck" if blocked or min(trail.still, trail.overdue) > STUCK_METRES else ""
+        return "stuck" if blocked or trail.overdue > JUDGING_METRES else ""
 
     def is_chasing(self, step: "Step") -> bool:
         """True once, when the robot has gone too long without an arrival."""
         if self._since is None or step.phase == "manual":
             self._since = step.time
-        if self.trail.rise > GOOD_RISE:
-            self._patience = max(self._patience, 2 * CHASE_SECONDS)
-        if step.time - self._since < self._patience:
+        self._has_risen |= self.trail.rise > GOOD_RISE
+        waited = step.time - self._since
+        if waited < self._patience:
+            return False
+        if waited < 2 * CHASE_SECONDS and self._has_risen and not self.adviser.spins_for_straight():
             return False
         self._patience = inf
         return True
@@ -81,13 +83,14 @@ class Judge:
     def _is_near(self, sensors: int, blocked: bool) -> bool:
         """The light has risen steeply, or has risen and then stopped, as under a raised lamp."""
         trail = self.trail
-        if trail.followed < LEAST_METRES or trail.faced_rise < SAME_LIGHT:
+        if trail.followed < JUDGING_METRES or trail.faced_rise < SAME_LIGHT:
             return False
-        rise = trail.rise / SURER if sensors == 1 else trail.rise
+        rise = trail.rise * FEW_SENSORS if sensors < 3 else trail.rise
         if trail.record > self._lamp_light - SAME_LAMP > -inf:
-            rise *= SURER
-        metres = NEAR_METRES + trail.past_peak() + blocked * LEAST_METRES
-        near = rise**RISE_POWER * metres > LAMP_METRES  # type: bool
+            rise *= KNOWN_LAMP
+        metres = NEAR_METRES + trail.past_peak() + blocked * JUDGING_METRES
+        belief = min(1.0, trail.contrast() / LAMP_CONTRAST)
+        near = belief * rise**RISE_POWER * metres > LAMP_METRES  # type: bool
         return near and not self.adviser.spins_for_straight()
 
     def _has_stalled(self, step: "Step") -> bool:

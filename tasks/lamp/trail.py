@@ -7,8 +7,6 @@ logarithm of the sensors' summed light, which a small turn hardly changes.
 
 from math import exp, inf, log
 
-from .inputs import NOISE
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..step import Reading, Step
@@ -17,24 +15,27 @@ if TYPE_CHECKING:
 EV3_SCALE = 11.3
 # Another sensor is taken to read the square root of the light, from this far below the darkest.
 ROOT_OFFSET = 4.0
+# The room's own light flattens a weak lamp's rise, so this share of the darkest view is taken off.
+ROOM_SHARE = 0.45
 # The newest reading's share in the smoothed light. The newest move has the rest in the turning.
-SMOOTHING = 0.56
+SMOOTHING = 0.62
 # The robot drives straight while its smoothed turning is under this share of a spin's.
-STRAIGHT = 0.3
-# Turning toward a light brightens it too, so only a rise that driving can explain is believed:
-# this much a metre when driving straight, and in a turn this much for each metre without a rise.
-STEEPEST_RISE, USUAL_RISE = 20.0, 3.0
+STRAIGHT = 0.26
+# Turning toward a light brightens it too. So in a turn, only this much rise is believed for each
+# metre driven without one, and only this share of it unless the robot faces the light.
+USUAL_RISE, UNFACED_SHARE = 3.6, 0.65
 # A rise is forgotten over about this many metres of the wheels' way.
-MEMORY_METRES = 1.0
-# Two lights that differ by less are taken to be the same.
-SAME_LIGHT = 0.25
-SAME_LAMP = 2 * SAME_LIGHT
-# Light that drops by this much at once was not passed: the lamp was moved, hidden or switched off.
-GONE = 1.5
-# A fall of 1 says as much as this many metres without a rise.
-FALL_METRES = 1.5
+MEMORY_METRES = 1.8
+# Two lights that differ by less are taken to be the same, or to come from the same lamp.
+SAME_LIGHT, SAME_LAMP = 0.3, 0.5
+# A record that is higher by this much makes up for any way without one.
+CLEAR_GAIN = 0.12
+# Driving cannot change the light by this much at once: the lamp was moved, hidden or switched.
+JUMP = 1.5
+# A fall of 1 says as much as this many metres without a rise: facing the light, and in a turn.
+FALL_METRES, TURN_FALL_METRES = 2.8, 0.08
 # Noise of 1, as from a lamp's ripple, explains a fall of this much and these metres without a rise.
-NOISY_FALL, NOISY_METRES = 1.7, 0.3
+NOISY_FALL, NOISY_METRES = 2.4, 0.15
 
 
 class Trail:
@@ -42,15 +43,16 @@ class Trail:
 
     def __init__(self, speed: float, logarithmic: bool) -> None:
         self._speed, self._logarithmic = speed, logarithmic
-        self._darkest, self._turning = inf, 0.0
+        self._lowest_reading = self._darkest = inf
+        self._turning = 0.0
         self.restart()
 
     def restart(self) -> None:
-        self.light = self.record = self._peak = self._still_light = -inf
+        self.light = self.record = self._peak = -inf
         # By how much driving has lately raised the record, in all and while facing the light.
         self.rise = self.faced_rise = 0.0
-        # Metres in all, at the light, since the record rose, and in unchanging light.
-        self.driven = self.followed = self.overdue = self.still = 0.0
+        # Metres in all, at the light, and straight on since the record rose.
+        self.driven = self.followed = self.overdue = 0.0
         self._explained = self._noise = self._last = self._before_last = 0.0
         self._straight_steps = 0
 
@@ -59,13 +61,14 @@ class Trail:
         forward, now = (left + right) * way, self._light_of(raw)
         self._turning += (1 - SMOOTHING) * ((right - left) / 2 - self._turning)
         straight = forward > 0 and -STRAIGHT < self._turning < STRAIGHT
-        if forward < 0 or self.record == -inf or (straight and now < self.light - GONE):
+        if forward < 0 or self.record == -inf or (straight and abs(now - self.light) > JUMP):
             self.restart()
             self.light = self.record = self._last = self._before_last = now
             forward = 0.0
         light = self.light = self.light + SMOOTHING * (now - self.light)
         # With the light between the outer sensors, turning leaves their sum as it is.
         aimed = straight or (forward > 0 and len(raw) == 3 and raw[0] <= raw[1] >= raw[2])
+        facing = aimed or len(raw) == 2  # two sensors see a light best while they swing past it
         if straight:
             self._straight_steps += 1
             bend = abs((now + self._before_last) / 2 - self._last)
@@ -73,41 +76,34 @@ class Trail:
         self._before_last, self._last = self._last, now
 
         self.driven += forward
-        self.overdue += forward
+        self.overdue += facing * forward
         self._explained += USUAL_RISE * forward
         kept = 1 - (abs(left) + abs(right)) * way / MEMORY_METRES
-        gain = self._gain(forward if straight else 0.0, len(raw)) if light > self.record else 0.0
-        facing = aimed or len(raw) == 2  # two sensors see a light best while they swing past it
-        self.rise = kept * self.rise + gain
+        gain = self._set_record(straight) if light > self.record else 0.0
+        self.rise = kept * self.rise + (gain if facing else UNFACED_SHARE * gain)
         self.faced_rise = kept * self.faced_rise + facing * gain
         if facing and light > self.record - SAME_LIGHT:
             self.followed += forward
         if light > self._peak or not aimed:
             self._peak = light
-        if abs(light - self._still_light) > SAME_LIGHT:
-            self._still_light, self.still = light, 0.0
-        self.still += forward
 
     def past_peak(self) -> float:
         """The metres for which the light has stopped rising, and more if it has fallen."""
         metres = max(0.0, self.overdue - NOISY_METRES * self._noise)
         if self._peak > self.record - SAME_LAMP:
             metres += FALL_METRES * max(0.0, self._peak - self.light - NOISY_FALL * self._noise)
-        return metres
+        return metres + TURN_FALL_METRES * min(self.record - self.light, JUMP)
 
-    def _gain(self, straight_metres: float, sensors: int) -> float:
-        """Set the new record, and return how much of its gain is believed."""
+    def contrast(self) -> float:
+        """By how much the record outshines the darkest view."""
+        return self.record - log((1 - ROOM_SHARE) * self._darkest)
+
+    def _set_record(self, straight: bool) -> float:
+        """Return how much of its gain is believed."""
         gain, self.record = self.light - self.record, self.light
         explained, self._explained = self._explained, max(0.0, self._explained - gain)
-        if gain > NOISE / EV3_SCALE / 2:
-            self.overdue = 0.0
-        if gain < STEEPEST_RISE * straight_metres:
-            return gain
-        if gain < explained:  # with one sensor, half of it may be the turn's
-            return gain if sensors > 1 else gain / 2
-        if gain > SAME_LAMP:  # another light: smoothing must not make a rise of the jump
-            self.light = self.record = self._last
-        return 0.0
+        self.overdue *= max(0.0, 1 - gain / CLEAR_GAIN)
+        return gain if straight or gain < explained else 0.0
 
     def _light_of(self, raw: "Reading") -> float:
         light = 0.0
@@ -115,7 +111,9 @@ class Trail:
             for value in raw:
                 light += exp(value / EV3_SCALE)
         else:
-            self._darkest = min(self._darkest, *raw)
+            self._lowest_reading = min(self._lowest_reading, *raw)
             for value in raw:
-                light += (value - self._darkest + ROOT_OFFSET) ** 2
-        return log(light)
+                light += (value - self._lowest_reading + ROOT_OFFSET) ** 2
+        if light < self._darkest:
+            self._darkest = light
+        return log(light - ROOM_SHARE * self._darkest)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from lightseeker.tasks.lamp.habituation import PATIENCE, HabituatingEye
-from lightseeker.tasks.lamp.inputs import ROOM_MEMORY
+from lightseeker.tasks.lamp.inputs import ROOM_MEMORY, Eye
 
 WINDOW, WINDOW_ON_THE_LEFT, LAMP_ON_THE_LEFT = (15, 40, 15), (40, 20, 15), (50, 20, 15)
 
@@ -29,8 +29,8 @@ def test_even_light_looks_dark(level, sensors):
 
 def test_a_faint_light_is_taken_only_after_a_look_around():
     eye = HabituatingEye()
-    seen = [looks_dark(eye((3, 9, 3))) for _ in range(25)]
-    assert all(seen[:10])
+    seen = [looks_dark(eye((3, 9, 3))) for _ in range(40)]
+    assert all(seen[:20])
     assert not seen[-1]
 
 
@@ -65,4 +65,20 @@ def test_one_sensor_does_not_lose_a_rippling_lamp():
     eye = HabituatingEye()
     for light in [5] * 3 + [40] * 5:
         eye((light,))
-    assert not any(looks_dark(eye((light,))) for light in [45, 35] * 5)
+    assert not any(looks_dark(eye((40 + step + 5 * (-1) ** step,))) for step in range(20))
+
+
+@pytest.mark.parametrize(("sensors", "looks_round"), [(1, True), (3, False)])
+def test_one_sensor_soon_looks_round_again_if_its_light_does_not_grow(sensors, looks_round):
+    eye = Eye()
+    eye((5,) * sensors)
+    seen = [looks_dark(eye((40,) * sensors)) for _ in range(40)]
+    assert not any(seen[:10])
+    assert any(seen) == looks_round
+
+
+def test_looking_away_does_not_renew_the_interest_in_a_light():
+    eye = HabituatingEye()
+    for reading in ([WINDOW] * 10 + [(15, 15, 15)] * 2) * 3:
+        eye(reading)
+    assert eye(WINDOW_ON_THE_LEFT)[:2] == (0, 1)

@@ -199,8 +199,21 @@ def test_driving_on_in_unchanging_light_is_being_stuck():
     assert 15 < place < 30
 
 
-def test_driving_away_from_the_lamp_is_not_being_stuck():
-    assert Trial().drive(map(bulb, reversed(approach(1.5, 0.3)))) == ("", None)
+def test_driving_on_in_fading_light_gets_nowhere_too():
+    assert Trial().drive(map(bulb, reversed(approach(1.5, 0.3))))[0] == "stuck"
+
+
+def test_looking_round_is_not_being_stuck():
+    assert Trial().drive([20, 21] * 40, LEFT) == ("", None)
+
+
+def test_a_rise_counts_for_less_in_light_that_hardly_outshines_the_room():
+    def event(darkest):
+        trial = Trial()
+        trial.drive([(darkest,) * 3] + [(30,) * 3] * 9, SPIN)
+        return trial.drive((min(40, 30 + step / 2),) * 3 for step in range(50))[0]
+
+    assert (event(darkest=0), event(darkest=28)) == ("arrived", "stuck")
 
 
 @pytest.mark.parametrize(("degrees_a_reading", "event"), [(0, "stuck"), (200, "")])
@@ -266,8 +279,8 @@ def test_a_cable_is_unwound_before_two_turns():
 
 def test_a_trip_keeps_its_trail_while_a_cable_is_unwound():
     trial = Trial(tethered=True)
-    trial.drive(map(bulb, approach(1.1, 0.45)))
-    for light in cycle([bulb(0.45), 10, 5, 10]):
+    trial.drive(map(bulb, approach(1.1, 0.7)))
+    for light in cycle([bulb(0.7), 10, 5, 10]):
         trial.step(light, SPIN)
         if trial.move is not CHOOSE:
             break

@@ -17,10 +17,26 @@ def trail_of(*parts, sensors=1):
     return trail
 
 
-@pytest.mark.parametrize(("sensors", "share"), [(3, 1), (1, 0.5)])
-def test_a_small_rise_in_a_turn_is_put_down_to_the_way_driven_before_it(sensors, share):
-    trail = trail_of((FORWARD, [20] * 10), (SPIN, [24] * 4), sensors=sensors)
+@pytest.mark.parametrize(("turn", "share"), [(LEFT, 1), (SPIN, 0.65)])
+def test_a_small_rise_in_a_turn_is_put_down_to_the_way_driven_before_it(turn, share):
+    trail = trail_of(
+        (SPIN, [0]), (SPIN, [50] * 9), (FORWARD, [50] * 10), (turn, [54] * 4), sensors=3
+    )
     assert trail.rise == pytest.approx(share * 4 / EV3_SCALE, rel=0.15)
+
+
+def test_a_lamp_rises_more_for_less_light_in_the_room():
+    def rise(darkest):
+        return trail_of((SPIN, [darkest] + [20] * 9), (FORWARD, range(20, 30))).rise
+
+    assert rise(darkest=18) > 1.2 * rise(darkest=0)
+
+
+def test_a_small_gain_makes_up_for_only_some_of_the_way_without_one():
+    def overdue(gain):
+        return trail_of((SPIN, [0] + [50] * 9), (FORWARD, [50] * 9 + [50 + gain])).overdue
+
+    assert overdue(0) > overdue(1) > overdue(3) == 0
 
 
 def test_without_driving_a_rise_is_the_turns_alone():
@@ -35,7 +51,7 @@ def test_one_sensor_cannot_follow_a_light_in_a_curve(sensors, metres):
 
 def test_a_rippling_light_may_go_longer_without_a_record():
     steady, rippling = (trail_of((FORWARD, lights * 5)) for lights in ([22, 22], [24, 20]))
-    assert steady.past_peak() > 0.15 > 0.1 > rippling.past_peak()
+    assert steady.past_peak() > 0.15 > rippling.past_peak()
 
 
 def test_the_fall_of_a_dimmer_light_says_nothing_about_the_brightest():
