@@ -51,7 +51,9 @@ def run(args: Namespace) -> Output:
     if found.step_seconds is not None:
         rows.append(["step time", f"{found.step_seconds * 1000:.0f} ms"])
     rows.append(["calibration", "in use" if calibrated else "none (learning needs none)"])
-    verdict = listed(found.problems) or "No problems found while standing still."
+    fine = "No problems found while standing still."
+    untested = "The robot is in order, but the lamp or the line is NOT tested."
+    verdict = listed(found.problems) or (fine if found.dark_readings else untested)
     if found.readings is None:
         verdict += "\nThe light and the timing are not tested yet: check again after the fix."
     data = {"ok": not found.problems, "calibrated": calibrated, **brick_data(stretch)}

@@ -11,7 +11,9 @@ class Run(run.Run):
 
     @classmethod
     def of(cls, stored: run.Run) -> Self:
-        return cls(stored.folder, stored.record, stored.saved, stored.own_learner, stored.own_task)
+        made = cls(stored.folder, stored.record, stored.saved, stored.own_learner, stored.own_task)
+        made.become(stored)  # with what has been read and worked out already
+        return made
 
     def _repr_html_(self) -> str:
         return run_page(self)

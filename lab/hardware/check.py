@@ -28,10 +28,10 @@ DARKEN = {
     "ambient": "Switch the lamp or the torch off.",
     "reflect": "Put the robot on the line, so that every sensor is over the tape.",
 }
-UNTESTED = {
-    "ambient": "The lamp is not tested: it may be off, since a window looks just the same",
-    "reflect": "The line is not tested, since nobody put the robot on it",
-}
+UNTESTED = (
+    "Nobody switched the lamp off or put the robot on the line. Check in a terminal, which asks "
+    "for your help, or run `lightseeker calibrate`, which drives and needs none."
+)
 UNSEEN = (
     "Standing still, the check cannot find a window elsewhere that rivals the lamp, and does not "
     "test the motors. `lightseeker calibrate` does both."
@@ -79,7 +79,7 @@ def checkups(
 
 
 def check_robot(request: Request, controls: Controls) -> Checkup:
-    """Also compares the light with and without the lamp or the line. Without that, none passes."""
+    """Also compares the light with and without the lamp or the line."""
     mode = request.task_class().SENSOR_MODE
     with closing(checkups(request, controls, Watcher(), arranged=True)) as looks:
         found = next(looks)
@@ -90,10 +90,7 @@ def check_robot(request: Request, controls: Controls) -> Checkup:
             found.dark_readings = second.readings
             found.problems += [] if second.readings else second.problems
         else:
-            found.problems.append(
-                f"{UNTESTED[mode]}. Check in a terminal, which asks for your help, or run "
-                "`lightseeker calibrate`, which drives and needs none."
-            )
+            found.notes.append(UNTESTED)
     dark, arrive_at = found.dark_readings, found.stretch.settings.drive.arrive_at
     if mode == "reflect":
         found.problems += lighting.at_line(lit, dark)

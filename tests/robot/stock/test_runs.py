@@ -104,15 +104,15 @@ def test_check_moves_nothing_and_lists_every_problem(brick, on_brick, monkeypatc
 
 
 @pytest.mark.parametrize("lamp_is_on", [True, False])
-def test_with_nobody_to_switch_the_lamp_check_passes_no_room(cli, by_clock_of, lamp_is_on):
+def test_with_nobody_to_switch_the_lamp_check_says_that_it_is_untested(cli, by_clock_of, lamp_is_on):
     brick = VirtualBrick(Room(window=25, window_direction=180))
     brick.chassis.world.place(1.0, 0.0, 2.4)  # the left sensor points at the lamp and the window
     brick.chassis.switch_lamp(lamp_is_on)
     by_clock_of(brick)
     result = cli("check", "--robot", f"serial:{brick.url}", "--json")
-    (problem,) = result.data["problems"]
-    assert (result.status, result.data["ok"], result.data["dark_readings"]) == (1, False, None)
-    assert all(words in problem for words in ("lamp is not tested", "terminal", "calibrate"))
+    assert (result.status, result.data["problems"], result.data["dark_readings"]) == (0, [], None)
+    said = cli("check", "--robot", f"serial:{brick.url}").out
+    assert all(words in said for words in ("NOT tested", "terminal", "calibrate"))
 
 
 def test_calibrate_keeps_one_link_throughout(brick, on_brick, monkeypatch):
