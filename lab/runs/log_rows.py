@@ -1,7 +1,7 @@
 """Finds the rows of `steps.csv`, also after a spreadsheet has saved it or a crash has cut it."""
 
 import csv
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain, count, islice
 from pathlib import Path
@@ -20,26 +20,27 @@ LATER_COLUMNS = ("age", "score", "bumped")
 
 def read_rows(path: Path, columns: Columns) -> Iterator[str]:
     with open_text(path, LARGEST_LOG) as file:
-        lines = iter(partial(file.readline, longest_line(columns)), "")
+        lines = iter(partial(file.readline, _longest_line(columns)), "")
         yield from whole_rows(lines, columns, path)
 
 
 def whole_rows(text: Iterable[str], columns: Columns, source: object) -> Iterator[str]:
     """Each row as `Columns.row` writes it, without a last row that was cut short."""
     lines = enumerate(text, 1)
-    delimiter, names = find_header(lines, columns, source)
+    delimiter, names = _header(lines, columns, source)
     if not names:
         return
-    places = list(map(places_of(names).get, columns.names))
-    width = max(place or 0 for place in places) + 1
-    in_order = tuple(names) == columns.names
+    # What we wrote ourselves needs no mending, but for the columns that an older release lacked.
+    lacking = {columns.names: "", (*columns.names[:-3], columns.names[-1]): ",,"}.get(tuple(names))
+    places = [names.index(name) if name in names else None for name in columns.names]
+    commas, width = len(names) - 1, max(place or 0 for place in places) + 1
     for number, line in lines:
-        whole = in_order and line.endswith((",0\n", ",1\n")) and line.count(",") == width - 1
-        if whole and '"' not in line and line == line.lower():  # as we wrote it
-            yield line
+        ours = line.endswith((",0\n", ",1\n")) and line.count(",") == commas and '"' not in line
+        if ours and lacking is not None and line == line.lower():
+            yield line[:-3] + lacking + line[-3:] if lacking else line
             continue
         line = line.rstrip("\0")  # after a power cut, a file may end in zero bytes
-        if len(line) >= longest_line(columns):
+        if len(line) >= _longest_line(columns):
             raise BadInputError(f"{source}, line {number} is far too long for a row of this log.")
         cells = _split(line if delimiter == "," else line.replace(",", "."), delimiter)
         if len(cells) >= width and cells[width - 1]:
@@ -64,16 +65,11 @@ def ready_to_append(path: Path, columns: Columns) -> None:
     write_atomically(str(path), map(str.encode, chain([columns.header], read_rows(path, columns))))
 
 
-def places_of(names: Sequence[str]) -> dict[str, int]:
-    """Of two columns with one name, the first counts."""
-    return {name: place for place, name in reversed(list(enumerate(names)))}
-
-
-def longest_line(columns: Columns) -> int:
+def _longest_line(columns: Columns) -> int:
     return LONGEST_NOTE + LONGEST_CELL * len(columns.names)
 
 
-def find_header(
+def _header(
     lines: Iterator[tuple[int, str]], columns: Columns, source: object
 ) -> tuple[str, list[str]]:
     """The delimiter and the column names. No names if the log ends before its first row."""

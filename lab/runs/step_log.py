@@ -1,9 +1,7 @@
 """The step log as arrays, one for each column."""
 
-import sys
-from array import array
 from collections.abc import Iterable, Sequence
-from itertools import islice, repeat
+from itertools import compress, islice
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +11,13 @@ from numpy.typing import NDArray
 from ...agent.errors import BadInputError, unknown
 from ...robot.record import EVENTS, PHASES, REVERSALS, Columns
 from ..settings import MOST_STEPS
-from .log_blocks import read_blocks
+from .log_rows import read_rows
 
 # From each column's name to its values, one for each step. An empty number is NaN.
 Log = dict[str, NDArray[Any]]
 Mask = NDArray[np.bool_]
 
+ROWS_AT_ONCE = 2000
 USERS_EVENTS = ("paused", "forgot", "restored", "weight set", "swapped", "lamp moved")
 # The two phases and the reversals occur only in format 2.
 WORDS = {
@@ -52,46 +51,50 @@ def read_log(
     for name in set(names).difference(columns.names):
         raise BadInputError(unknown("column", name, columns.names))
     numeric = [name for name in names if name not in WORDS]
-    wanted, count = iter(repeat(True) if keep is None else keep), 0
-    numbers = array("d")  # it grows in place, so a long log is never in memory twice
-    words: dict[str, list[str]] = {name: [] for name in names if name in WORDS}
-    for block in read_blocks(path, columns):
-        if (count := count + block.rows) > MOST_STEPS:
+    rows = read_rows(path, columns)
+    rows = rows if keep is None else compress(rows, keep)
+    blocks: dict[str, list[NDArray[Any]]] = {
+        name: [np.empty(0, object if name in WORDS else float)] for name in names
+    }
+    while block := list(islice(rows, ROWS_AT_ONCE)):
+        if len(blocks["step"]) > MOST_STEPS // ROWS_AT_ONCE:
             raise BadInputError(f"{path} has more rows than the limit of {MOST_STEPS:,} steps.")
-        rows = np.flatnonzero(np.fromiter(islice(wanted, block.rows), bool))
-        numbers.frombytes(_numbers(block.cells(rows, numeric), numeric, path).tobytes())
-        for name, found in words.items():
-            found += _words(block.cells(rows, [name]).ravel().tolist(), name, path)
-    read = dict(zip(numeric, np.asarray(numbers).reshape(-1, len(numeric)).T, strict=True))
-    log = {name: np.array(words[name], object) if name in words else read[name] for name in names}
+        for name, values in zip(numeric, _numbers(block, columns, numeric, path).T, strict=True):
+            blocks[name].append(values.copy())
+        for name in WORDS.keys() & names:
+            blocks[name].append(_words(block, columns.names.index(name), name, path))
+    log = {name: np.concatenate(blocks.pop(name)) for name in names}
     _check_values(log, columns, path)
     return log
 
 
-def _numbers(cells: NDArray[np.bytes_], names: list[str], path: Path) -> NDArray[np.float64]:
-    numbers, filled = np.full(cells.shape, np.nan), cells != b""
+def _numbers(rows: list[str], columns: Columns, names: list[str], path: Path) -> NDArray[Any]:
+    places = [columns.names.index(name) for name in names]
+    last = max(places) + 1
+    # Twice, because one pass fills only every second cell of a run of empty ones.
+    filled = [row.replace(",,", ",nan,").replace(",,", ",nan,") for row in rows]
     try:
-        numbers[filled] = cells[filled].astype(float)
-    except ValueError:
-        for row, place in np.argwhere(filled):
-            try:
-                float(cells[row, place])
-            except ValueError:
-                step, cell = (cells[row, one].decode(errors="replace") for one in (0, place))
-                raise BadInputError(
-                    f"{path}, step {step:.20}: {names[place]} is {cell!r:.40}, which is not a "
-                    "plain number."
-                ) from None
-        raise
-    return numbers
+        return np.loadtxt(filled, delimiter=",", comments=None, usecols=places, ndmin=2)
+    except ValueError as error:
+        for cells in (row.strip().split(",", last) for row in filled):
+            for name, place in zip(names, places, strict=True):
+                try:
+                    float(cells[place])
+                except ValueError:
+                    raise BadInputError(
+                        f"{path}, step {cells[0]:.20}: {name} is {cells[place]!r:.40}, which is "
+                        "not a plain number."
+                    ) from error
+        raise BadInputError(f"{path}: {error}") from error
 
 
-def _words(cells: list[bytes], name: str, path: Path) -> Iterable[str]:
-    """All rows share a few strings."""
-    words = {cell: sys.intern(cell.decode(errors="replace").strip().lower()) for cell in set(cells)}
-    for word in set(words.values()).difference(WORDS[name]):
-        raise BadInputError(f"{path}: {unknown(name, word[:40], filter(None, WORDS[name]))}")
-    return map(words.__getitem__, cells)
+def _words(rows: list[str], place: int, name: str, path: Path) -> NDArray[Any]:
+    known = {word: word for word in WORDS[name]}  # so that all rows share a few strings
+    try:
+        return np.array([known[row.split(",", place + 1)[place].strip()] for row in rows], object)
+    except KeyError as error:
+        hint = unknown(name, error.args[0][:40], filter(None, known))
+        raise BadInputError(f"{path}: {hint}") from None
 
 
 def _check_values(log: Log, columns: Columns, path: Path) -> None:

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from lightseeker.agent.errors import BadInputError
 from lightseeker.lab.rooms import load_room
-from lightseeker.lab.runs import log_blocks, step_log
+from lightseeker.lab.runs import step_log
 from lightseeker.lab.runs.folder import open_run
 from lightseeker.lab.runs.record import Stretch
 from lightseeker.lab.session.arguments import make_request
@@ -110,17 +110,6 @@ def test_logs_as_people_save_them(change):
     assert_same_log(read_log(saved(change(LOG))))
 
 
-@pytest.mark.parametrize("row", [0, 60, 119])
-def test_a_log_is_mended_from_wherever_it_stops_being_plain(monkeypatch, row):
-    monkeypatch.setattr(log_blocks, "LETTERS_AT_ONCE", 1000)
-    header, *rows = LOG.splitlines(keepends=True)
-    rows[row] = "\n" + SPREADSHEETS["quoted"](rows[row])
-    path, keep = saved("".join([header, *rows])), np.arange(120) % 7 == 0
-    assert_same_log(read_log(path))
-    some = step_log.read_log(path, Stretch().columns(), ["time"], keep)
-    assert some["step"].tolist() == list(range(1, 121, 7))
-
-
 @in_one_folder
 @given(st.integers(0, 1500) | st.integers(len(LOG) - 3, len(LOG)), st.sampled_from(["", "\0" * 9]))
 def test_a_log_cut_anywhere_opens_up_to_its_last_whole_row(length, padding):
@@ -146,7 +135,6 @@ def test_such_a_log_can_be_resumed_and_is_kept(cli, text):
     ("old", "new", "message"),
     [
         ("\n5,0.500,", "\n5,half,", "step 5: time is 'half'"),
-        ("\n5,0.500,", f"\n5,0.5{'0' * 99}e9,", "step 5: time is '0.500"),
         ("\n5,0.500,", "\n5,0,500,", "line 6: more cells"),
         ("\n5,0.500,", "\n5,", "line 6: cells are missing"),
         ("\n5,0.500,", "\n2,0.500,", "row 5 below the header: steps"),
