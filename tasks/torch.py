@@ -7,7 +7,7 @@ from functools import reduce
 from math import exp, inf, log, sqrt
 
 from .lamp import Lamp
-from .lamp.inputs import NOISE, Eye
+from .lamp.inputs import NOISE, ROOM_MEMORY, Adaptation, Eye
 from .lamp.trail import EV3_SCALE
 from .task import Task
 
@@ -49,6 +49,10 @@ NO_TORCH = (
 
 class TorchEye(Eye):
     """A torch grows or wobbles, so light that stays the same is the room's."""
+
+    # A torch moves, so one sensor forgets its brightest light as soon as several do.
+    SEVERAL_SENSORS = Adaptation(ROOM_MEMORY, 25.0, 0.02, 0.38)
+    ONE_SENSOR = SEVERAL_SENSORS._replace(lit_share=0.8)
 
     _room = _level = 0.0  # type: Any
     _steady = 0  # type: Any

@@ -27,6 +27,9 @@ class Catches(Measure):
         catches = (robots.crowd.hand.catches * everyone).reshape(-1, self.trials).mean(axis=1)
         return {self.SCORE: (catches * 60 / robots.crowd.time).round(6)}
 
+    def trial_steps(self, place: int) -> int:
+        return self.cohort.steps_in(TRIAL_SECONDS)
+
     def competent(self, figures: Figures) -> Mask:
         own = figures[self.SCORE]
         return (own > 0) & (own * STEPS_ALLOWED >= self.reference[self.SCORE])

@@ -49,6 +49,14 @@ class HabituatingEye(Eye):
         self._bored_left = pick(interested, gives_up * ROOM_MEMORY, self._bored_left - 1)
         return interested, dark
 
+    def give_up(self) -> None:
+        """This light led nowhere. It no longer sets the standard, and is of no more interest."""
+        self._peak, self._bored_left = 0.0, ROOM_MEMORY
+
+    def remember_room(self, earlier: "Any", sensors: int) -> None:
+        super().remember_room(earlier, sensors)
+        self._boring_light, self._bored_left = earlier._boring_light, earlier._bored_left
+
     def has_just_given_up(self) -> bool:
         """On a light that it was following."""
         return bool(self._dark_left > DARK_STEPS)

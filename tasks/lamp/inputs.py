@@ -55,8 +55,8 @@ class Eye:
     """
 
     SEVERAL_SENSORS = Adaptation(ROOM_MEMORY, 33.0, 0.02, 0.38)
-    # One sensor aims only by the brightest light that it remembers. Its background soon catches up
-    # with a light that does not grow, so it looks round again.
+    # One sensor aims only by the brightest light that it remembers. Its background catches up
+    # with a light that does not grow, so it then looks round again.
     ONE_SENSOR = Adaptation(40, 9.0, 0.008, 0.72)
 
     def __init__(
@@ -100,10 +100,6 @@ class Eye:
         self._background = earlier._background
         if sensors > 1:  # one sensor would wait too long for as bright a light
             self._peak = earlier._peak and max(earlier._peak, self.SEVERAL_SENSORS.first_peak)
-
-    def forget_brightest(self) -> None:
-        """It led nowhere, so the next light will do, however weak."""
-        self._peak = 0.0
 
     def _adapt_background(self, reading: "Vector", memory: int) -> None:
         lowest = reduce(self._smaller, reading)

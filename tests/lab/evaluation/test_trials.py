@@ -9,6 +9,7 @@ from lightseeker.lab.rooms import load_room
 from lightseeker.lab.settings import Settings
 from lightseeker.robot.config.drive import Drive
 from lightseeker.tasks.line import Line
+from lightseeker.tasks.torch import Torch
 
 HAND_WRITTEN = make_learner("hand-written")
 LAMP = load_room("lamp")
@@ -72,3 +73,8 @@ def test_the_reference_is_rightly_cabled_even_if_the_learner_is_not():
 def test_settings_that_do_not_fit_the_learner_are_refused():
     with pytest.raises(LightseekerError, match="reads 3 light sensors, but the wiring has 1"):
         evaluate_with(HAND_WRITTEN, LAMP, Settings().changed({"wiring.sensors": 2}))
+
+
+def test_a_torch_trial_states_its_own_length_in_any_room():
+    room = load_room("classroom", 0, {"hand": True})
+    assert evaluate(HandWritten.for_task(Torch)(), room, 0, trials=1).trial_seconds == 20

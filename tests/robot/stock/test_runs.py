@@ -104,7 +104,7 @@ def test_check_moves_nothing_and_lists_every_problem(brick, on_brick, monkeypatc
 
 
 @pytest.mark.parametrize("lamp_is_on", [True, False])
-def test_with_nobody_to_switch_the_lamp_check_says_that_it_is_untested(cli, by_clock_of, lamp_is_on):
+def test_with_nobody_to_switch_the_lamp_check_calls_it_untested(cli, by_clock_of, lamp_is_on):
     brick = VirtualBrick(Room(window=25, window_direction=180))
     brick.chassis.world.place(1.0, 0.0, 2.4)  # the left sensor points at the lamp and the window
     brick.chassis.switch_lamp(lamp_is_on)

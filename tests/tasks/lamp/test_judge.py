@@ -261,6 +261,18 @@ def test_after_a_light_that_led_nowhere_a_weaker_one_is_followed(event, followed
     assert (task.inputs((10, 15, 10))[1] > 0) == followed
 
 
+@pytest.mark.parametrize(
+    ("event", "light", "steers"), [("stuck", 50, False), ("stuck", 60, True), ("arrived", 50, True)]
+)
+def test_it_does_not_turn_back_to_a_light_that_led_nowhere(event, light, steers):
+    task = Trial().task
+    task.look((10, 50, 10))
+    list(task.way_out(event))
+    task.restart()
+    task.restart()
+    assert (task.inputs((light, 20, 10))[0] > 0.5) == steers
+
+
 def test_driven_to_the_lamp_by_hand_it_arrives_once_and_leaves_when_let_go():
     trial = Trial()
     arrival_distance(bulb, trial)
