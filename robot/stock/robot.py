@@ -44,27 +44,34 @@ class StockRobot(Robot):
         self.tethered = link.route.tethered
         self._wiring, self._sensor_mode = wiring or Wiring(), sensor_mode
         self._status_command = ask_status(self._wiring, sensor_mode)
-        self._closed = False
-        if problems := list(wiring_problems(self._wiring, ask_types(link, self._wiring.ports()))):
+        self._bumped = self._closed = False
+        self._check_ports()
+        link.insist(Command().reset_motors())
+        self._status = self._first_status()
+        self.logarithmic = NXT_LIGHT not in self._status.types.values()
+
+    def _check_ports(self) -> None:
+        types = ask_types(self.link, self._wiring.ports())
+        if problems := list(wiring_problems(self._wiring, types)):
             advice = "Check the cable, or name the port in the [wiring] settings."
             raise SetupError([f"{problem} {advice}" for problem in problems])
-        # The first reading puts the sensors into their mode, one after another.
-        patience = REPLY_SECONDS + len(self._wiring.sensors) * BUSY_SENSOR_SECONDS
-        link.insist(Command().reset_motors().then(self._status_command), patience)
-        self.clock.sleep(SETTLE_SECONDS)
-        results = link.insist(self._status_command, patience)
-        self._status = Status(results, self._wiring, sensor_mode)
-        self._accept(self._status)
-        self.logarithmic = NXT_LIGHT not in self._status.types.values()
+
+    def _first_status(self) -> Status:
+        """The first reading also puts the sensors into their mode, one after another."""
+        give_up = self.clock.now() + STARTING_SECONDS
+        busy_seconds = len(self._wiring.sensors) * BUSY_SENSOR_SECONDS
+        while self.clock.now() < give_up:
+            with suppress(GlitchError):
+                return self._settled_status(busy_seconds)
+            self.retries += 1
+            busy_seconds = BUSY_SENSOR_SECONDS
+            self.clock.sleep(SETTLE_SECONDS)
+        return self._settled_status()
 
     def read(self) -> tuple[float, ...]:
         if not self.link.answering:  # find out quickly, before allowing for a busy sensor
             self.link.exchange(Command().battery_volts())
-        status = self._ask(Command(), REPLY_SECONDS + BUSY_SENSOR_SECONDS)
-        if status.just_changed_mode:
-            self.clock.sleep(SETTLE_SECONDS)
-            status = self._ask(Command())
-        return self._accept(status)
+        return self._accept(self._settled_status())
 
     def drive(self, left: float, right: float, seconds: float) -> None:
         self.link.exchange(self._move(left, right, seconds))
@@ -73,7 +80,7 @@ class StockRobot(Robot):
         self, left: float, right: float, seconds: float, wait: float
     ) -> tuple[float, ...]:
         command = self._move(left, right, seconds).wait(round(max(0.0, wait) * 1000))
-        return self._accept(self._ask(command))
+        return self._accept(self._checked(self._ask(command, REPLY_SECONDS)))
 
     def stop(self) -> None:
         self._send_stop(Command().stop_motors(self._wiring.motors, brake=True))
@@ -122,15 +129,25 @@ class StockRobot(Robot):
                 command.stop_motors(port, brake=True)
         return command
 
-    def _ask(self, command: Command, patience: float = REPLY_SECONDS) -> Status:
+    def _settled_status(self, busy_seconds: float = BUSY_SENSOR_SECONDS) -> Status:
+        status = self._ask(Command(), REPLY_SECONDS + busy_seconds)
+        if status.just_changed_mode:
+            self.clock.sleep(SETTLE_SECONDS)
+            status = self._ask(Command(), REPLY_SECONDS)
+        return self._checked(status)
+
+    def _ask(self, command: Command, patience: float) -> Status:
         results = self.link.exchange(command.then(self._status_command), patience)
         return Status(results, self._wiring, self._sensor_mode)
 
-    def _accept(self, status: Status) -> tuple[float, ...]:
+    def _checked(self, status: Status) -> Status:
         problems = status.problems or [
             f"The sensor on port {port} has started again." for port in status.just_changed_mode
         ]
         if problems:
             raise GlitchError(" ".join([*problems, "Check the cable."]))
+        return status
+
+    def _accept(self, status: Status) -> tuple[float, ...]:
         self._bumped, self._status = status.bumped_since(self._status), status
         return status.lights
