@@ -54,7 +54,7 @@ class Eye:
     Given numpy's `maximum`, `minimum` and `where`, it takes arrays of many robots.
     """
 
-    SEVERAL_SENSORS = Adaptation(ROOM_MEMORY, 33.0, 0.02, 0.38)
+    SEVERAL_SENSORS = Adaptation(ROOM_MEMORY, 28.0, 0.02, 0.38)
     # One sensor aims only by the brightest light that it remembers. Its background catches up
     # with a light that does not grow, so it then looks round again.
     ONE_SENSOR = Adaptation(40, 9.0, 0.008, 0.72)

@@ -17,6 +17,9 @@ STEERS_WELL = [
     "Light on the right: spin right",
 ]
 
+# So much curiosity tries every action on both sides, whatever the seed.
+THOROUGHLY = {"robot": "sim:lamp", "steps": 1000, "learning": {"curiosity": 4}}
+
 
 def words(learner, room="lamp", **changes):
     settings = Settings().changed(changes)
@@ -89,18 +92,16 @@ def test_one_sensor_is_also_told_by_how_the_light_changes():
 
 @pytest.mark.parametrize("cables", [{"sensors": [3, 2, 1]}, {"motors": ["C", "B"]}])
 def test_a_learner_that_got_used_to_crossed_cables_turns_to_the_lamp(cables):
-    run = learned(
-        robot="sim:lamp", steps=500, room={"wiring": cables}, wiring={"motors": ["B", "C"]}
-    )
+    run = learned(**THOROUGHLY, room={"wiring": cables}, wiring={"motors": ["B", "C"]})
     assert turns(run) == [{"left"}, {"right"}]
 
 
 def test_each_moment_is_scored_in_the_world_as_it_was():
-    run = learned(robot="sim:lamp", steps=400)
-    run.stretch.changes.append(Change(step=399, event="swapped"))
+    run = learned(**THOROUGHLY)
+    run.stretch.changes.append(Change(step=999, event="swapped"))
     assert turns(run) == [{"right"}, {"left"}]
     scores = score_checkpoints(run, run.learner(), run.log)
-    assert (scores.steps[0], scores.steps[-1], scores.room_name) == (1, 400, "lamp")
+    assert (scores.steps[0], scores.steps[-1], scores.room_name) == (1, 1000, "lamp")
     assert scores.figures["arrivals"][-2] > 2 * scores.figures["arrivals"][-1]
     assert max(scores.values[-2], scores.reference) < scores.values[-1]
 
