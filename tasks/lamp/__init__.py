@@ -79,7 +79,7 @@ class Lamp(Task):
         Elsewhere it goes half of its way back, so a learner that flees still gets away.
         """
         if event == "stuck" and self._eye:
-            self._eye.give_up()
+            self._eye.give_up(for_long=self._judge.has_lost_the_lamp)
         far = event == "arrived" or self._judge.in_brightest_light()
         for wheels in self.moves.backing(far, self._judge.trail.driven / 2) if event else ():
             yield "back off", wheels

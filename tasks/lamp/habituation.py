@@ -49,9 +49,9 @@ class HabituatingEye(Eye):
         self._bored_left = pick(interested, gives_up * ROOM_MEMORY, self._bored_left - 1)
         return interested, dark
 
-    def give_up(self) -> None:
-        """This light led nowhere. It no longer sets the standard, and is of no more interest."""
-        self._peak, self._bored_left = 0.0, ROOM_MEMORY
+    def give_up(self, for_long: bool) -> None:
+        """This light led nowhere, so the next will do, however weak. Or else only a brighter one."""
+        self._peak, self._bored_left = 0.0, for_long * ROOM_MEMORY
 
     def remember_room(self, earlier: "Any", sensors: int) -> None:
         super().remember_room(earlier, sensors)

@@ -36,6 +36,8 @@ class Judge:
         self._since = None  # type: float | None
         # It has arrived, and has not left since.
         self.at_lamp = False
+        # It has arrived before, but long ago. A window may be holding it.
+        self.has_lost_the_lamp = False
         self.restart()
 
     def restart(self) -> None:
@@ -70,6 +72,7 @@ class Judge:
             self._since = step.time
         self._has_risen |= self.trail.rise > GOOD_RISE
         waited = step.time - self._since
+        self.has_lost_the_lamp = waited > 2 * CHASE_SECONDS and self._lamp_light > -inf
         if waited < self._patience:
             return False
         if waited < 2 * CHASE_SECONDS and self._has_risen and not self.adviser.spins_for_straight():

@@ -262,15 +262,20 @@ def test_after_a_light_that_led_nowhere_a_weaker_one_is_followed(event, followed
 
 
 @pytest.mark.parametrize(
-    ("event", "light", "steers"), [("stuck", 50, False), ("stuck", 60, True), ("arrived", 50, True)]
+    ("arrived", "seconds", "light", "steers"),
+    [(True, 40, 50, False), (True, 40, 60, True), (True, 20, 50, True), (False, 40, 50, True)],
 )
-def test_it_does_not_turn_back_to_a_light_that_led_nowhere(event, light, steers):
-    task = Trial().task
-    task.look((10, 50, 10))
-    list(task.way_out(event))
-    task.restart()
-    task.restart()
-    assert (task.inputs((light, 20, 10))[0] > 0.5) == steers
+def test_long_after_an_arrival_it_leaves_a_light_that_led_nowhere(arrived, seconds, light, steers):
+    trial = Trial()
+    if arrived:
+        arrival_distance(bulb, trial)
+        trial.way_out()
+    trial.drive([20] * 10 * seconds, SPIN)
+    trial.task.look((10, 50, 10))
+    assert trial.drive([20] * 99)[0] == "stuck"
+    trial.way_out()
+    trial.task.restart()
+    assert (trial.task.inputs((light, 20, 10))[0] > 0.5) == steers
 
 
 def test_driven_to_the_lamp_by_hand_it_arrives_once_and_leaves_when_let_go():
