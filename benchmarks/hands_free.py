@@ -151,6 +151,10 @@ def moved_row(seeds, lamp):
     return [lamp, share(one <= 40 for one in seconds), f"{median(seconds):.0f} s"]
 
 
+def is_lost_after_ten_minutes(seed):
+    return max(first_minute(seed, seconds=600).arrivals, default=0) < 500
+
+
 if __name__ == "__main__":
     seeds = seeds_asked_for(__doc__)
     rows = Parallel(-1)(delayed(row)(name, seeds, case) for name, case in CASES.items())
@@ -158,3 +162,5 @@ if __name__ == "__main__":
     lamps = ("bare", "bulb", "desk", "phone")
     rows = Parallel(-1)(delayed(moved_row)(seeds, lamp) for lamp in lamps)
     print_table("The lamp is moved 2 m away", [["lamp", "reached within 40 s", "median"], *rows])
+    lost = share(Parallel(-1)(map(delayed(is_lost_after_ten_minutes), seeds)))
+    print(f"\nAfter ten minutes, {lost} have not arrived for 100 s.")

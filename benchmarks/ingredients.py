@@ -18,6 +18,7 @@ COLUMNS = {
     "curtained": ("curtained", 100, 0),
     "rough": ("rough", 100, 0),
     "curtained, 100 steps after a swap": ("curtained", 100, 300),
+    "the same, after five minutes": ("curtained", 100, 3000),
 }
 
 
