@@ -50,7 +50,7 @@ class HabituatingEye(Eye):
         return interested, dark
 
     def give_up(self, for_long: bool) -> None:
-        """This light led nowhere, so the next will do, however weak. Or else only a brighter one."""
+        """This light led nowhere. Any other will now do or, for long, only a brighter one."""
         self._peak, self._bored_left = 0.0, for_long * ROOM_MEMORY
 
     def remember_room(self, earlier: "Any", sensors: int) -> None:
