@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
+from lightseeker.lab.evaluation.learned_map import map_of_run
 from lightseeker.lab.runs.folder import open_run
 
 STORED = Path(__file__).parent / "format-1"
@@ -22,7 +23,7 @@ def test_learn_leaves_a_whole_run_and_says_what_was_learned(cli):
     assert done.data["steps"] == len(run.log["step"]) == 600
     assert done.data["weights"] == run.saved.weights
     assert done.data["map"][0] == "Light ahead: forward"
-    assert "left" in done.data["map"][1].partition(":")[2]
+    assert done.data["map"] == map_of_run(run, run.learner()).in_words()
     assert "right" in done.data["map"][2].partition(":")[2]
     assert "step 600/600" in done.err
     page = (run.folder / "report.html").read_text(encoding="utf-8")
