@@ -18,12 +18,13 @@ STORED = Path(__file__).parent / "format-1"
 
 
 def test_learn_leaves_a_whole_run_and_says_what_was_learned(cli):
-    done = cli("learn", "--json")
+    done = cli("learn", "--json", "--seed", 1)
     run = open_run(done.data["run"])
     assert done.data["steps"] == len(run.log["step"]) == 600
     assert done.data["weights"] == run.saved.weights
     assert done.data["map"][0] == "Light ahead: forward"
     assert done.data["map"] == map_of_run(run, run.learner()).in_words()
+    assert "left" in done.data["map"][1].partition(":")[2]
     assert "right" in done.data["map"][2].partition(":")[2]
     assert "step 600/600" in done.err
     page = (run.folder / "report.html").read_text(encoding="utf-8")
