@@ -67,7 +67,7 @@ def run(args: Namespace) -> Output:
         return Output(data, "\n\n".join(filter(None, [*parts, "\n".join(lines)])), 1)
     ratio = data["turn_ratio"] = round(found.turn_ratio, 3)
     path = data["file"] = save_calibration(stretch, calibration, ratio)
-    if stretch.serial_number and (found.lamp_found or stretch.direction_known):
+    if stretch.serial_number and stretch.direction_known:
         save_direction(stretch)
     if calibration:
         data |= calibration.model_dump()

@@ -11,11 +11,13 @@ import numpy as np
 from ...robot.config.drive import WHEEL_SPEED, Calibration
 from ...robot.config.wiring import Wiring
 from ...robot.controls import Controls
+from ..backends.connection import Scene
 from ..progress import say
 from ..runs.plan import Request
 from ..runs.record import Stretch
 from ..settings import Settings
 from . import calibration_drives as drives
+from . import terminal
 from .connecting import connected
 from .direction import confirm_direction
 from .panorama import Light, Panorama, direction_in_words
@@ -23,6 +25,11 @@ from .scripted_drive import ScriptedDrive
 from .spin import SLACK_ON_A_LINE
 
 CURE = "Draw the curtains, switch other lights off, or use a brighter lamp."
+NO_WAY = "No light grew as the robot neared it, so forward could not be told from backward."
+WEAK = "Switching the lamp off showed where it is, but other light drowns it."
+UNSEEN = "The lamp is off, or is lost in other light."
+# Counts. Two views of the same light differ by less.
+LEAST_ADDED = 1.5
 
 
 @dataclass
@@ -57,7 +64,10 @@ def calibrate(request: Request, controls: Controls) -> Findings:
             scripted = ScriptedDrive(robot, stretch, controls)
             scripted.speed = WHEEL_SPEED if at_lamp else task.WHEEL_SPEED
             try:
-                (_examine if at_lamp else _examine_line)(scripted, found)
+                if at_lamp:
+                    _examine(scripted, found, scene)
+                else:
+                    _examine_line(scripted, found)
             except drives.UnmeasurableError as error:
                 found.problems.append(f"{error} {drives.PLACES[task.SENSOR_MODE]}")
         found.notes += scripted.warnings
@@ -74,7 +84,7 @@ def _examine_line(scripted: ScriptedDrive, found: Findings) -> None:
         found.notes.append(f"Port {port} reads {black:.0f} on the line and {white:.0f} beside it.")
 
 
-def _examine(scripted: ScriptedDrive, found: Findings) -> None:
+def _examine(scripted: ScriptedDrive, found: Findings, scene: Scene | None) -> None:
     say("1/3: turning on each wheel")
     period, view = drives.pivot(scripted)
     right_sign = drives.right_wheel_sign(scripted, period, view)
@@ -83,24 +93,37 @@ def _examine(scripted: ScriptedDrive, found: Findings) -> None:
     found.turn_ratio = drives.turn_ratio(scripted, spun.steps_a_turn)
     say("3/3: driving back and forth at the brightest lights")
     lamp, way = drives.find_lamp(scripted, spun)
+    panorama = spun.panorama
+    if lamp is None:
+        panorama, lamp = _lamp_by_its_switch(scripted, spun, scene)
+        found.notes.append(f"{NO_WAY} {WEAK if lamp else UNSEEN} {CURE}")
+    found.stretch.direction_known |= bool(way)
 
-    panorama = spun.panorama.turned_to((lamp or spun.panorama.peaks()[0]).degrees)
+    panorama = panorama.turned_to((lamp or panorama.peaks()[0]).degrees)
     order = np.argsort(-spun.angles).tolist()
     if way < 0:  # then the spins went the other way round, too
         panorama, order = panorama.mirrored(), order[::-1]
-    _judge_room(found, panorama, lamp is not None)
+    found.panorama, found.lamp_found = panorama, lamp is not None
+    if lamp:
+        _judge_room(found, panorama)
     _judge_wiring(found, order, (way or 1, (way or 1) * right_sign), sure=bool(way))
     found.calibration = spun.calibration
 
 
-def _judge_room(found: Findings, panorama: Panorama, lamp_found: bool) -> None:
-    found.panorama, found.lamp_found = panorama, lamp_found
-    if not lamp_found:
-        found.notes.append(
-            "No light grew as the robot neared it, so the lamp is off or is lost in other light. "
-            f"{CURE} Forward could not be told from backward either."
-        )
-        return
+def _lamp_by_its_switch(
+    scripted: ScriptedDrive, spun: drives.Spin, scene: Scene | None
+) -> tuple[Panorama, Light | None]:
+    """Beside a window, a lamp grows too little to be told from it. Switching it off still tells."""
+    lit = drives.look_round(scripted, spun, -1)
+    if scene:
+        scene.switch_lamp(False)
+    elif not terminal.ask("If the lamp is on, switch it off.", ["Spin"]):
+        return lit, None
+    added = lit.beyond(drives.look_round(scripted, spun, 1))
+    return lit, added if added.reading >= LEAST_ADDED else None
+
+
+def _judge_room(found: Findings, panorama: Panorama) -> None:
     second = found.second_light = panorama.second_light()
     if second:
         where = direction_in_words(second.degrees) + ("" if second.degrees == 180 else " of")

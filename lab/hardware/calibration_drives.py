@@ -137,11 +137,22 @@ def spin_both_ways(scripted: ScriptedDrive, expected_period: int, right_sign: in
         raise UnmeasurableError(UNCLEAR)
     angles -= np.median(angles)
     calibration = spin.evened_out(floors, peaks)
-    latest = (turns[1][-round(2 * period) :] - calibration.offsets) / calibration.gains
-    headings = np.arange(1 - len(latest), 1) * 360 / period
-    return Spin(
-        right_sign, period, angles, calibration, Panorama.of(headings[:, None] + angles, latest)
-    )
+    panorama = _panorama(turns[1], 360 / period, angles, calibration)
+    return Spin(right_sign, period, angles, calibration, panorama)
+
+
+def look_round(scripted: ScriptedDrive, spun: Spin, way: int) -> Panorama:
+    """Spin left, or with -1 right. 0 degrees is the way that the robot faces before and after."""
+    wheels = _spins(spun.right_sign)[way < 0]
+    (seen,) = _drive(scripted, [wheels] * round(SPIN_TURNS * spun.steps_a_turn))
+    return _panorama(seen, way * 360 / spun.steps_a_turn, spun.angles, spun.calibration)
+
+
+def _panorama(seen: Floats, degrees_a_step: float, angles: Floats, fix: Calibration) -> Panorama:
+    """From the last two turns of a spin."""
+    latest = (seen[-round(720 / abs(degrees_a_step)) :] - fix.offsets) / fix.gains
+    headings = np.arange(1 - len(latest), 1) * degrees_a_step
+    return Panorama.of(headings[:, None] + angles, latest)
 
 
 def find_lamp(scripted: ScriptedDrive, spun: Spin) -> tuple[Light | None, int]:

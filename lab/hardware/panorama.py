@@ -10,6 +10,8 @@ STEP_DEGREES = 10
 DIRECTIONS = np.arange(-180 + STEP_DEGREES, 181, STEP_DEGREES)
 # A light stands out if nothing within this many degrees is brighter.
 PEAK_DEGREES = 40
+# Slipping wheels turn one view against the next by no more than this.
+MOST_SLIP = 60
 # The lamp's own glow reaches no further round than this.
 GLOW_DEGREES = 100
 # A second light is named from this share of the lamp's height above the darkest direction, if
@@ -52,10 +54,17 @@ class Panorama:
         return light.reading - float(self.readings.min())
 
     def turned_to(self, degrees: int) -> "Panorama":
-        return Panorama(np.roll(self.readings, -degrees // STEP_DEGREES))
+        return Panorama(np.interp(DIRECTIONS + degrees, DIRECTIONS, self.readings, period=360))
 
     def mirrored(self) -> "Panorama":
         return Panorama(np.interp(-DIRECTIONS, DIRECTIONS, self.readings, period=360))
+
+    def beyond(self, other: "Panorama") -> Light:
+        """The most light that this has and the other lacks, once the two are lined up."""
+        turns = range(-MOST_SLIP, MOST_SLIP + 1, 2)
+        gaps = min((self.readings - other.turned_to(by).readings for by in turns), key=np.std)
+        wide = Panorama(np.mean([np.roll(gaps, by) for by in range(-2, 3)], axis=0))
+        return max(wide.lights(), key=lambda light: light.reading)
 
     def peaks(self) -> list[Light]:
         """The brightest comes first."""

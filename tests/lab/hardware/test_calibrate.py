@@ -172,3 +172,14 @@ def test_a_window_is_not_taken_for_a_lamp_that_is_off(cli, room):
     found = cli("calibrate", "--robot", room("facing = 5", "window = 20"), "--json").data
     assert not found["lamp_found"]
     assert "No light grew" in found["notes"][0]
+
+
+@pytest.mark.parametrize("is_on", [True, False])
+def test_a_lamp_that_hardly_grows_is_found_by_switching_it_off(cli, room, monkeypatch, is_on):
+    monkeypatch.setattr(Chassis, "stand_near_lamp", lambda own, _: own.world.place(-1, 0, 2))
+    robot = room(f"facing = {10 if is_on else 5}", "falloff = 0", "window = 20", "noise = 0.3")
+    found = cli("calibrate", "--robot", robot, "--json").data
+    assert (found["lamp_found"], found["problems"]) == (is_on, [])
+    assert "forward could not be told" in found["notes"][0]
+    if is_on:  # the window is to the north, and the lamp to the east
+        assert found["second_light"]["degrees"] == pytest.approx(90, abs=40)
