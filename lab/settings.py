@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, field_validator
+from pydantic_core import to_jsonable_python
 
 from ..agent.errors import BadInputError, unknown
 from ..robot.config.drive import Calibration, Drive
@@ -67,10 +68,15 @@ class Settings(Table):
         """A checked copy. A name may have a dot, as in `drive.wheel_speed`."""
         table = self.given()
         try:
-            _merge(table, changes)
+            _merge(table, to_jsonable_python(dict(changes), fallback=_as_list_or_number))
         except ValueError as error:
             raise BadInputError(f"{source}: {error}") from error
         return validated(Settings, table, source)
+
+
+def _as_list_or_number(value: Any) -> Any:
+    """From numpy. Anything else goes on as text, so that its check names the setting."""
+    return value.tolist() if hasattr(value, "tolist") else repr(value)
 
 
 def _merge(table: dict[str, Any], changes: Mapping[str, Any]) -> None:

@@ -1,6 +1,7 @@
 """The light world for Gymnasium: `gymnasium.make("lightseeker.sim.gym:LightSeeker-v0")`."""
 
 from abc import abstractmethod
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,7 @@ except ImportError as error:
 Observation = NDArray[np.float32]
 Outcome = tuple[Observation, float, bool, bool, dict[str, Any]]
 TRIAL_STEPS = 200
+OPTIONS = ("room", "reward", "render_mode", "sensors", "actions")
 REWARDS = ("change", "arrival", "task")
 # Named as text, like any entry point, so that the simulator itself loads no backend.
 ROBOT_ENTRY_POINT = "lightseeker.lab.api.robot_env:RobotEnv"
@@ -101,6 +103,8 @@ class LightSeekerEnv(TripEnv):
         sensors: int = STANDARD_SENSORS,
         actions: Any = STANDARD_ACTIONS,
     ) -> None:
+        if isinstance(sensors, list | tuple):
+            raise BadInputError(f"With no robot, `sensors` is how many, not {sensors!r}.")
         super().__init__(RobotSpec(sensors, actions), reward, render_mode)
         if not isinstance(room, Room) and str(room).lower() not in ROOM_NAMES:
             hint = "For a file, pass room=lightseeker.lab.rooms.load_room(path)."
@@ -144,12 +148,12 @@ class LightSeekerEnv(TripEnv):
         self._driver = Driver(robot, self.robot_spec, settings)
 
     def _place(self, pose: Any) -> None:
-        x, y, heading = np.resize(np.asarray(pose, float), 3).tolist()
         body = self._world.body
-        inside = abs(x) <= body.reach_x and abs(y) <= body.reach_y and np.isfinite(heading)
-        if np.shape(pose) != (3,) or not inside:
-            raise BadInputError(f"A pose is x, y and heading, inside the room, not {pose!r}.")
-        self._world.place(x, y, heading)
+        with suppress(TypeError, ValueError):
+            x, y, heading = map(float, pose)
+            if abs(x) <= body.reach_x and abs(y) <= body.reach_y and np.isfinite(heading):
+                return self._world.place(x, y, heading)
+        raise BadInputError(f"A pose is x, y and heading, inside the room, not {pose!r}.")
 
 
 def make_env(robot: Any = None, task: Any = None, one_sensor: bool = False, **options: Any) -> Any:
@@ -157,7 +161,11 @@ def make_env(robot: Any = None, task: Any = None, one_sensor: bool = False, **op
     if one_sensor:
         options["sensors"] = 1
     if robot is None and task in (None, "lamp") and options.get("reward") != "task":
+        for name in options.keys() - OPTIONS:
+            raise BadInputError(f"{unknown('option', name, OPTIONS)} A setting needs robot='sim'.")
         return LightSeekerEnv(**options)
+    if isinstance(options.get("room"), Room):
+        raise BadInputError("With a robot or a task, give the room's name or the path of its file.")
     robot = robot or f"sim:{options.pop('room', DEFAULT_ROOM)}"
     return load_env_creator(ROBOT_ENTRY_POINT)(robot=robot, task=task, **options)
 

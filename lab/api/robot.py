@@ -62,18 +62,22 @@ class ConnectedRobot(Driver):
             raise BadInputError(
                 f"Give two wheel shares, as in move((0.5, -0.5)), not {wheels!r:.80}."
             ) from None
-        self._require_open()
+        self.require_open()
         return super().move((left, right))
 
     def read(self) -> Sequence[float]:
-        self._require_open()
+        self.require_open()
         return super().read()
+
+    def rest(self, seconds: float) -> Sequence[float]:
+        self.require_open()
+        return super().rest(seconds)
 
     def close(self) -> None:
         """Stop the motors and disconnect."""
         self.__exit__(None, None, None)
 
-    def _require_open(self) -> None:
+    def require_open(self) -> None:
         if self._closed:
             raise RobotError("This robot has been closed. Connect again.")
 

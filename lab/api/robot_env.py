@@ -105,6 +105,7 @@ class RobotEnv(TripEnv):
             self._advance()
 
     def _advance(self) -> Step:
+        self._robot.require_open()
         step = self._loop.advance()
         if self._loop.glitch:
             raise self._loop.glitch

@@ -8,6 +8,7 @@ from ...agent.errors import BadInputError
 from ...robot.controls import Controls
 from ..evaluation import checked_trials, evaluate_many, measure_of
 from ..evaluation.run_robots import robot_in
+from ..files import user_path
 from ..hardware.connecting import simulated
 from ..interrupts import stopped_by_signals
 from ..learners import LearnerChoice, TaskChoice
@@ -66,7 +67,7 @@ def evaluate(
     if robot is not None and room is not None:
         raise BadInputError(f"With a robot, the room is part of its name: --robot sim:{room}")
     # A settings file may name a robot for other commands. Here only `robot` sets one moving.
-    where = (f"sim:{room}" if room else "sim") if robot is None else robot
+    where = (f"sim:{user_path(room)}" if room else "sim") if robot is None else robot
     request = make_request("seek", settings, changes | {"seed": seed}, opened, where, learner, task)
     opened.announce(request.learner, request.task)
     frozen = request.make_learner(request.settings)

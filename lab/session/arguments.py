@@ -4,8 +4,6 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from ...agent.errors import BadInputError
 from ...robot.config.table import plain_key
 from ...robot.interface import Robot
@@ -78,7 +76,4 @@ def _with_full_names(changes: Mapping[str, Any], request: Request) -> dict[str, 
     if not all("." in name or name in Settings.model_fields for name in names):
         own = {} if request.mode == "script" else request.learner_class().SETTINGS
         names = [full_name(name, own) for name in names]
-    values = (
-        value.tolist() if isinstance(value, np.ndarray) else value for value in changes.values()
-    )
-    return set_once(zip(names, values, strict=True))
+    return set_once(zip(names, changes.values(), strict=True))

@@ -103,9 +103,20 @@ def test_bad_input():
         gymnasium.make(ID, room="lmap")
     with pytest.raises(BadInputError, match="Did you mean 'arrival'"):
         gymnasium.make(ID, reward="arrive")
+    for options, words in [
+        ({"sensor": 1}, "Did you mean 'sensors'"),
+        ({"noise": 2}, "needs robot="),
+        ({"sensors": [1, 3]}, "how many"),
+        ({"room": Room(), "task": "line"}, "room's name"),
+    ]:
+        with pytest.raises(BadInputError, match=words):
+            gymnasium.make(ID, **options)
     env = gymnasium.make(ID).unwrapped
     with pytest.raises(gymnasium.error.ResetNeeded):
         env.step(0)
+    for pose in ("north", (0, 0), (9, 0, 0), None):
+        with pytest.raises(BadInputError, match="A pose is"):
+            env.reset(options={"pose": pose})
     env.reset(seed=0)
     for action in (-1, 5, 0.5):
         with pytest.raises(BadInputError, match="0 to 4"):

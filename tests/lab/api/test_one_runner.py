@@ -1,6 +1,7 @@
 """`evaluate --robot` and Gymnasium drive through the same runner as `learn`."""
 
 import gymnasium
+import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 
@@ -81,9 +82,27 @@ def test_in_gymnasium_a_task_gives_the_reward_and_the_end():
         assert min(reading) < 0.8 * max(reading)
 
 
-@pytest.mark.parametrize("use", [lambda robot: robot.step(0), lambda robot: robot.read()])
+@pytest.mark.parametrize("use", [("step", 0), ("read",), ("rest", 0.1), ("move", (1, 1))])
 def test_a_closed_robot_says_so(use):
     with lightseeker.connect("sim") as robot, pytest.raises(LightseekerError, match="two wheel"):
         robot.move(5)
     with pytest.raises(LightseekerError, match="has been closed"):
-        use(robot)
+        getattr(robot, use[0])(*use[1:])
+
+
+def test_a_closed_environment_drives_no_further():
+    env = gymnasium.make("lightseeker.sim.gym:LightSeeker-v0", robot="sim")
+    env.reset()
+    env.close()
+    with pytest.raises(LightseekerError, match="has been closed"):
+        env.step(0)
+
+
+def test_numbers_from_numpy_are_settings_like_any_other():
+    room = {"room": {"lumens": np.int64(300), "motor_gains": np.array([1, 0.5])}}
+    run = lightseeker.learn(steps=1, settings=room, floor_lux=np.float32(8))
+    assert (run.room.lumens, run.room.motor_gains, run.room.floor_lux) == (300, (1, 0.5), 8)
+    with pytest.raises(LightseekerError, match="lumens"):
+        lightseeker.learn(lumens=object())
+    with pytest.raises(LightseekerError, match="named by its path"):
+        lightseeker.evaluate(run, room=run.room)
