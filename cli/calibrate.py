@@ -1,42 +1,33 @@
 """`lightseeker calibrate`."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from dataclasses import asdict
-from typing import TYPE_CHECKING
 
 from ..agent.errors import BadInputError
 from ..agent.spec import SENSOR_NAMES
+from ..lab import backends
+from ..lab.hardware.calibrate import Findings, calibrate
+from ..lab.hardware.connecting import connected, first_stretch, identify
+from ..lab.hardware.direction import confirm_direction
+from ..lab.hardware.discovery import in_words
+from ..lab.hardware.panorama import direction_in_words
+from ..lab.hardware.saved_robots import calibration_path, save_calibration, save_direction
 from ..lab.interrupts import stopped_by_signals
+from ..lab.runs.plan import Request
+from ..lab.runs.record import Stretch
+from ..lab.session.next_step import same_robot
 from ..lab.text import aligned, command_line
+from ..robot.config.drive import TURN_RATIO
+from ..robot.config.wiring import Wiring
 from ..robot.controls import Controls
 from . import options
 from .check import brick_data, listed, robot_rows
 from .output import Output
 
-if TYPE_CHECKING:
-    from ..lab.hardware.calibrate import Findings
-    from ..lab.runs.plan import Request
-    from ..lab.runs.record import Stretch
-    from ..robot.config.wiring import Wiring
-
 BAR_LENGTH = 30
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    options.add_robot(parser)
-    options.add_task(parser)
-    instead = parser.add_mutually_exclusive_group()
-    instead.add_argument("--ask", action="store_true", help="only ask which way the robot drives")
-    instead.add_argument("--forget", action="store_true", help="delete what is saved of this robot")
-    parser.epilog = "Stand the robot on the floor about 1 m from the lamp, with 0.5 m free around. "
-    parser.epilog += "For the line task, stand it along the line."
-
-
 def run(args: Namespace) -> Output:
-    from ..lab.hardware.calibrate import calibrate
-    from ..lab.hardware.saved_robots import save_calibration, save_direction
-    from ..robot.config.drive import TURN_RATIO
-
     request = options.robot_request(args)
     if args.forget:
         return _forget(request)
@@ -83,9 +74,7 @@ def run(args: Namespace) -> Output:
     return Output(data, "\n\n".join(filter(None, parts)))
 
 
-def _light_all_round(found: "Findings") -> str:
-    from ..lab.hardware.panorama import direction_in_words
-
+def _light_all_round(found: Findings) -> str:
     if found.panorama is None:
         return ""
     centre = "lamp" if found.lamp_found else "brightest light"
@@ -107,11 +96,7 @@ def _light_all_round(found: "Findings") -> str:
     return f"The light all round, as seen when facing the {centre}:\n{aligned(rows)}"
 
 
-def _ask(request: "Request") -> Output:
-    from ..lab.hardware.connecting import connected
-    from ..lab.hardware.direction import confirm_direction
-    from ..lab.hardware.discovery import in_words
-
+def _ask(request: Request) -> Output:
     controls = Controls()
     with connected(request, controls) as (connection, stretch):
         stretch.direction_known = False
@@ -124,11 +109,7 @@ def _ask(request: "Request") -> Output:
     )
 
 
-def _forget(request: "Request") -> Output:
-    from ..lab import backends
-    from ..lab.hardware.connecting import first_stretch, identify
-    from ..lab.hardware.saved_robots import calibration_path
-
+def _forget(request: Request) -> Output:
     stretch = first_stretch(request)
     with backends.connect(stretch.settings, stretch.room) as connection:
         identify(connection, stretch, Controls())
@@ -139,8 +120,6 @@ def _forget(request: "Request") -> Output:
     return Output({"forgotten": there, "file": path}, text)
 
 
-def _command_for(stretch: "Stretch", wiring: "Wiring") -> str:
-    from ..lab.session.next_step import same_robot
-
+def _command_for(stretch: Stretch, wiring: Wiring) -> str:
     given = stretch.given | {"wiring": wiring.model_dump(exclude_none=True)}
     return command_line("calibrate", *same_robot(stretch.model_copy(update={"given": given})))

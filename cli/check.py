@@ -1,31 +1,18 @@
 """`lightseeker check`."""
 
-from argparse import ArgumentParser, Namespace
-from typing import TYPE_CHECKING
+from argparse import Namespace
 
 from ..agent.spec import SENSOR_NAMES
+from ..lab.hardware.check import check_robot
 from ..lab.interrupts import stopped_by_signals
+from ..lab.runs.record import Stretch
 from ..lab.text import aligned
 from ..robot.controls import Controls
 from . import options
 from .output import Output
 
-if TYPE_CHECKING:
-    from ..lab.runs.record import Stretch
-
-
-def add_arguments(parser: ArgumentParser) -> None:
-    options.add_robot(parser)
-    options.add_task(parser)
-    parser.epilog = (
-        "Stand the robot about 1 m from the lamp, and point its left or only sensor at it. "
-        "For the line task, stand it beside the line."
-    )
-
 
 def run(args: Namespace) -> Output:
-    from ..lab.hardware.check import check_robot
-
     controls = Controls()
     with stopped_by_signals(controls):
         found = check_robot(options.robot_request(args), controls)
@@ -62,7 +49,7 @@ def run(args: Namespace) -> Output:
     return Output(data, text, 1 if found.problems else 0)
 
 
-def brick_data(stretch: "Stretch") -> dict[str, str | None]:
+def brick_data(stretch: Stretch) -> dict[str, str | None]:
     """The name and number are None for a robot that has no brick."""
     return {
         "robot": stretch.settings.robot,
@@ -71,7 +58,7 @@ def brick_data(stretch: "Stretch") -> dict[str, str | None]:
     }
 
 
-def robot_rows(stretch: "Stretch") -> list[list[str]]:
+def robot_rows(stretch: Stretch) -> list[list[str]]:
     return [[name.replace("_", " "), text] for name, text in brick_data(stretch).items() if text]
 
 

@@ -1,24 +1,19 @@
 """`lightseeker fetch`."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 
+from ..agent.errors import BadInputError
+from ..lab import backends
+from ..lab.backends.ev3dev.fetch import fetch
+from ..lab.backends.ev3dev.ssh import SshConnection
+from ..lab.hardware import saved_robots
+from ..lab.hardware.connecting import first_stretch
+from ..lab.report.run import write_run_report
 from . import options
 from .output import Output
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    options.add_robot(parser)
-
-
 def run(args: Namespace) -> Output:
-    from ..agent.errors import BadInputError
-    from ..lab import backends
-    from ..lab.backends.ev3dev.fetch import fetch
-    from ..lab.backends.ev3dev.ssh import SshConnection
-    from ..lab.hardware import saved_robots
-    from ..lab.hardware.connecting import first_stretch
-    from ..lab.report.run import write_run_report
-
     stretch = first_stretch(options.robot_request(args))
     with backends.connect(stretch.settings, stretch.room) as connection:
         if not isinstance(connection, SshConnection):

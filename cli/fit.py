@@ -1,28 +1,13 @@
 """`lightseeker fit`."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from dataclasses import asdict
 from importlib.util import find_spec
 from pathlib import Path
 
 from ..agent.errors import BadInputError, LightseekerError
 from ..lab.text import aligned, command_line
-from . import options
 from .output import Output
-
-
-def add_arguments(parser: ArgumentParser) -> None:
-    options.add_run(parser)
-    parser.add_argument(
-        "--wheel-mm",
-        type=float,
-        metavar="MM",
-        help="the tyres' diameter: 56 in the Education set, 43.2 in the Home set",
-    )
-    parser.add_argument(
-        "--lumens", type=float, help="the bulb's light, as printed on it: 806 for a 60 W type"
-    )
-    options.add_out(parser)
 
 
 def run(args: Namespace) -> Output:

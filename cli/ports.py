@@ -1,24 +1,19 @@
 """`lightseeker ports`."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 
 from ..lab.text import aligned, command_line
 from ..robot.interface import RobotError
+from ..robot.stock.bluetooth import paired_bricks
 from ..robot.stock.choosing import Sighting, robot_text
+from ..robot.stock.serial_port import find_ports
+from ..robot.stock.usb import NO_BRICK, tried_bricks
 from .output import Output
 
 WIFI_ADVICE = "A brick on Wi-Fi is not listed: use wifi:HOST, with the address in its Brick Info."
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--all", action="store_true", help="also list unlikely serial ports")
-
-
 def run(args: Namespace) -> Output:
-    from ..robot.stock.bluetooth import paired_bricks
-    from ..robot.stock.serial_port import find_ports
-    from ..robot.stock.usb import NO_BRICK, tried_bricks
-
     bricks: dict[str, Sighting] = {}
     notes = []
     for kind, find in (("usb", tried_bricks), ("bluetooth", paired_bricks)):

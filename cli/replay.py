@@ -1,29 +1,15 @@
 """`lightseeker replay`."""
 
-from argparse import ArgumentParser, Namespace
-from pathlib import Path
+from argparse import Namespace
 
 from ..agent.errors import BadInputError
+from ..lab.live.replay import REPLAY_FILE, write_replay
 from ..lab.live.watch import open_browser
-from . import options, watch
+from ..lab.runs.folder import open_run
 from .output import Output
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    options.add_run(parser)
-    parser.add_argument(
-        "--out",
-        type=Path,
-        metavar="FILE.html",
-        help="default: in its folder, or beside a zip",
-    )
-    watch.add_no_browser(parser)
-
-
 def run(args: Namespace) -> Output:
-    from ..lab.live.replay import REPLAY_FILE, write_replay
-    from ..lab.runs.folder import open_run
-
     if args.out and (args.out.exists() or args.out.suffix.lower() not in (".html", ".htm")):
         raise BadInputError(f"--out needs a new file that ends in .html, which {args.out} is not.")
     opened = open_run(args.run)

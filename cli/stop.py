@@ -1,19 +1,14 @@
 """`lightseeker stop`."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 
+from ..lab import backends
+from ..lab.hardware.connecting import first_stretch
 from . import options
 from .output import Output
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    options.add_robot(parser)
-
-
 def run(args: Namespace) -> Output:
-    from ..lab import backends
-    from ..lab.hardware.connecting import first_stretch
-
     # Neither the calibration nor the wiring is resolved, so they cannot stand in the way.
     stretch = first_stretch(options.robot_request(args))
     settings, room = stretch.settings, stretch.room

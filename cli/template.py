@@ -1,19 +1,12 @@
 """`lightseeker template`."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from pathlib import Path
 
 from ..agent.errors import BadInputError
 from ..lab.learners import templates
 from ..lab.text import command_line
 from .output import Output
-
-
-def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "file", nargs="?", type=Path, metavar="FILE.py", help="default: my_learner.py or my_task.py"
-    )
-    parser.add_argument("--task", action="store_true", help="write a task, not a learner")
 
 
 def run(args: Namespace) -> Output:

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from lightseeker.agent import make_learner
-from lightseeker.cli.main import build_parser
+from lightseeker.cli.parser import build_parser
 from lightseeker.lab.settings import Settings
 from lightseeker.sim.room import Room
 
@@ -45,7 +45,7 @@ def test_every_command_in_the_docs_parses():
     commands = [shlex.split(line, comments=True) for line in lines if "--help" not in line]
     assert len(commands) > 30
     for words in commands:
-        assert build_parser(words[0]).parse_args(words).command == words[0]
+        assert build_parser().parse_args(words).command == words[0]
 
 
 # The other pages' examples need a virtual ev3dev brick or a cluster.

@@ -11,7 +11,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from lightseeker.cli.main import COMMANDS
 from lightseeker.robot.brick_files import brick_files
 from support.runs import stretch
 
@@ -111,9 +110,6 @@ def test_python_3_5_3_learns_the_same_weights(python35, learner):
 
 
 def test_help_loads_nothing_heavy():
-    script = (
-        "import sys; from lightseeker.cli.main import build_parser\n"
-        f"[build_parser(name) for name in {list(COMMANDS)}]; print(*sys.modules)"
-    )
+    script = "import sys, lightseeker.cli.main as main; main.build_parser(); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"numpy", "pydantic", "matplotlib", "aiohttp"}.intersection(modules)

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from lightseeker.agent import LEARNERS
-from lightseeker.cli.options import LEARNING_FLAGS, assignment
+from lightseeker.cli.parser import LEARNING_FLAGS, assignment
 from lightseeker.lab.learners import learners_with
 from lightseeker.lab.runs.folder import open_run
 from support.runs import learned

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from lightseeker.cli.main import build_parser
+from lightseeker.cli.parser import build_parser
 from lightseeker.lab.lessons import LESSONS
 
 DOCS = Path(__file__).parents[3] / "docs" / "lessons"
@@ -72,8 +72,8 @@ def test_a_folder_in_use_is_left_alone(cli):
 
 def test_choosing_a_lesson_loads_no_other_and_nothing_heavy():
     code = (
-        "import sys; from lightseeker.cli.main import build_parser;"
-        "build_parser('lesson').parse_args(['lesson', 'gym', 'X']); print(*sys.modules)"
+        "import sys; from lightseeker.cli.parser import build_parser;"
+        "build_parser().parse_args(['lesson', 'gym', 'X']); print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "lightseeker.lab.lessons.gym" in loaded
@@ -86,4 +86,4 @@ def test_each_lesson_is_in_the_docs_and_its_commands_parse(name):
     commands = re.findall(rf"lightseeker (lesson {name}[^`\n]*)", text)
     assert commands
     for command in commands:
-        assert build_parser("lesson").parse_args(shlex.split(command, comments=True)).lesson == name
+        assert build_parser().parse_args(shlex.split(command, comments=True)).lesson == name
