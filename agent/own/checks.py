@@ -55,7 +55,7 @@ def _check_arguments(kind: type, part: str) -> None:
     given, names = (_arguments(getattr(one, part)) for one in (our_parent(kind), kind))
     is_misplaced = any(name in MEANINGS and name != our for name, our in zip(names, given))
     is_wrong = is_misplaced or len(names) > len(given) or (part, *names[1:]) == ("reward", "s", "a")
-    rule = "other things are passed than it expects. Write def {}({}):"
+    rule = "{0}() does not get these arguments. Write def {0}({1}):"
     require(not is_wrong, rule, part, ", ".join(given))
 
 

@@ -119,6 +119,8 @@ class OwnCode:
             message = describe(error, self.place_of(method), self.label)
             if isinstance(error, (OverflowError, FloatingPointError)):
                 message += " " + BLOWN_UP
+            if re.match("tuple index out of range|not enough values to unpack", str(error)):
+                message += " If that is a reading, it has only one number for each sensor."
             if isinstance(error, Overdue):
                 message += " If it needs over {:g} s, give the class a TIME_LIMIT.".format(seconds)
             diverged = isinstance(error, (DivergedError, OverflowError, FloatingPointError))

@@ -96,8 +96,8 @@ class _Program:
         found = sorted((self._line_of(kind), kind.__name__) for kind in kinds)
         if not found:
             raise BadInputError(
-                "{} holds no {}: no subclass of {}. To get a file to start from, run: "
-                "lightseeker template{}".format(
+                "{} holds no {}: no subclass of {}. A learner goes with --learner, and a task with "
+                "--task. To get a file to start from, run: lightseeker template{}".format(
                     path, what, base.__name__, " --task" * (what == "task")
                 )
             )

@@ -25,18 +25,16 @@ class Curve:
     @classmethod
     def of(cls, run: Run) -> "Curve":
         """A run without updates shows its light or score instead, so only then is light read."""
-        curve, log = cls(), run.timeline | {"score": run.scores}
-        if np.isfinite(log["reward"]).any():
-            log["light"] = np.zeros(len(log["step"]))
-        else:
+        curve, light = cls(), np.zeros(len(run.scores))
+        if not np.isfinite(run.timeline["reward"]).any():
             names = run.columns.next_reading
-            log["light"] = stack(run.read_log(names), names).max(axis=1)
-        for part, stretch in in_parts(run.record, log):
+            light = stack(run.read_log(names), names).max(axis=1)
+        for part, stretch in in_parts(run, score=run.scores, light=light):
             curve.add(part, stretch)
         return curve
 
     def add(self, log: Log, stretch: Stretch) -> None:
-        """Take the next rows of `Run.timeline`, with "score" and the brightest reading, "light"."""
+        """Take the next rows of `in_parts`, with "score" and the brightest reading, "light"."""
         self.timer.add(log, stretch)
         self.marks += logged_marks(log)
         reward, surprise = log["reward"], abs(log["target"] - log["prediction"])

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections import deque
 from collections.abc import Iterable
 from itertools import chain
-from math import nan
+from math import dist, nan
 from typing import Any
 
 import numpy as np
@@ -100,6 +100,7 @@ def _as_log(steps: list[Step]) -> Log:
         "time": [step.time for step in steps],
         "action": [step.action for step in steps],
         "light": [max(step.next_reading or [nan]) for step in steps],
+        "metres": [dist(step.pose[:2], step.pose[3:]) if step.pose else nan for step in steps],
         "score": [step.score for step in steps],
     }
     for name in ("reward", "target", "prediction"):

@@ -38,7 +38,7 @@ function paint() {
   const trips = moment.trips.filter(([step]) => step <= number);
   // The times of a simulated robot must not pass for those of the physical one after it.
   const tripsHere = trips.filter(([step]) => step > stretch.firstStepHere);
-  const [headline, tone] = moment.headline ?? headlineOf(steps, stretch);
+  const [headline, tone] = moment.headline ?? headlineOf(steps, stretch, trips);
   write(set(byId("headline"), { class: tone ?? "" }), headline);
   write(byId("subject"), stretch.subject);
   write(byId("step"), counted(number));
@@ -95,15 +95,18 @@ function judgedStep(steps, place) {
 }
 
 // An event stays for as long as the set moves that it caused. A mishap stays for a moment anyway.
-function headlineOf(steps, stretch) {
+function headlineOf(steps, stretch, trips) {
   const latest = steps.at(-1);
   if (latest.phase === "fault") return ["Trouble: trying again", "trouble"];
   if (latest.phase === "manual") return ["Driven by hand"];
   const choice = steps.findLast((step) => step.action !== null)?.number;
   const { event, number } = steps.findLast((step) => step.event in events) ?? {};
   const isRecent = event !== goal?.[0] && latest.number - number < STEPS_A_MISHAP_STAYS;
-  if (number >= choice || (isRecent && latest.action !== null))
-    return [`It ${events[event]}`, event === goal?.[0] ? "arrived" : "trouble"];
+  if (number >= choice || (isRecent && latest.action !== null)) {
+    if (event !== goal?.[0]) return [`It ${events[event]}`, "trouble"];
+    const isTrue = trips.at(-1)?.[0] === number;
+    return isTrue ? [`It ${events[event]}`, "arrived"] : ["It only thinks it arrived", "trouble"];
+  }
   if (latest.action === null) return [setMove(latest).split(",")[0]];
   if (latest.phase === "seek") return ["Using what it learned"];
   return [stretch.learns ? "Learning" : "Driving, not learning"];

@@ -9,13 +9,13 @@ from typing import TypedDict
 from ...agent.errors import BadInputError
 from ..files import user_path
 from ..runs.amounts import in_seconds
-from ..runs.folder import REPORT_FILE, RunChoice, new_folder, open_run
+from ..runs.folder import REPORT_FILE, RunChoice, new_folder
 from ..runs.record import Stretch
 from ..runs.run import Run
 from . import charts
 from .compare_code import code_sections
+from .hand_ins import open_hand_in, student_names
 from .history import place_of
-from .names import student_names
 from .page import Section, inline_html, write_page
 from .summary import Summary
 from .verdict import best_of
@@ -65,7 +65,7 @@ def compare(runs: Iterable[RunChoice], out: str | Path | None = None) -> Compari
     """
     if isinstance(runs, str) or not isinstance(runs, Iterable):
         raise BadInputError("Give the runs as a list, as in compare([run, other]).")
-    opened = [open_run(choice) for choice in runs]
+    opened = list(map(open_hand_in, runs))
     if not opened:
         raise BadInputError("Name the runs to compare, as in: lightseeker compare 1 2")
     names = student_names([run.name for run in opened])

@@ -1,5 +1,6 @@
 """What each student changed in the template. Their code is only ever read as text."""
 
+import re
 from collections.abc import Iterator, Sequence
 from difflib import unified_diff
 from pathlib import Path
@@ -45,7 +46,13 @@ def _against_templates(lines: list[str]) -> tuple[str, list[str]]:
     if not changes:
         return f"The template {name}, unchanged.", []
     words = f"Against the template {name}: + marks the student's lines, and - those removed."
-    return words, ["…" if line.startswith("@@") else line for line in changes]
+    # The template says to delete the other parts, and those must not bury the student's lines.
+    text = re.sub(r"(?m)(^-.*\n){4,}", _count_removed, "\n".join(changes) + "\n")
+    return words, re.sub(r"(?m)^@@.*", "…", text).splitlines()
+
+
+def _count_removed(lines: re.Match[str]) -> str:
+    return f"- … {len(lines[0].splitlines())} lines\n"
 
 
 def _shared(lines: list[str], text: str) -> int:

@@ -56,7 +56,7 @@ def _draw_path(axes: Axes, log: Log, stay: Stay) -> None:
     early, late = steps <= stay.first_step + length, steps > stay.last_step - length
     by_hand, chose = log["phase"] == "manual", np.isfinite(log["action"])
     kinds = (
-        ("set moves, such as backing off", ~chose, "#8f98a6", ":"),
+        ("set moves, such as backing off", ~chose, "#566072", ":"),
         ("early on", early & chose & ~by_hand, COLOURS[4], "-"),
         ("at the end", late & chose & ~by_hand, COLOURS[0], "-"),
         ("driven by hand", by_hand, COLOURS[5], "-"),

@@ -131,7 +131,7 @@ def _weights(run: Run, summary: Summary, terms: dict[str, str]) -> Section:
     if any(mark.label == "swap" for mark in summary.marks):
         text.append("Actions keep their names after a swap of the cables, but turn the other way.")
     rows = [
-        [name, *(f"{weight:+.3f}" if abs(weight) < 1e4 else f"{weight:+.1e}" for weight in row)]
+        [name, *(f"{weight:+z.3f}" if abs(weight) < 1e4 else f"{weight:+.1e}" for weight in row)]
         for name, row in zip(actions, run.weights, strict=False)
     ]
     return Section("Weights", "\n".join(text), figures, [["action", *inputs], *rows])

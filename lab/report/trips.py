@@ -7,7 +7,7 @@ import numpy as np
 
 from ...sim.world import Floats
 from ..evaluation.learned_map import seeks_light
-from ..runs.record import RunRecord, Stretch
+from ..runs.record import Stretch
 from ..runs.run import Run
 from ..runs.step_log import Log
 from ..runs.stored import once_for_a_run
@@ -44,7 +44,7 @@ class TripTimer:
         return self.unfinished > max(self.own_seconds_here()[-3:], default=0)
 
     def add(self, log: Log, stretch: Stretch) -> None:
-        """Take the next rows, at least one, all of this stretch."""
+        """Take the next rows, at least one, all of this stretch, as `in_parts` gives them."""
         if (place := place_of(stretch)) != self._place:
             self._place, self.unfinished, self._trips_elsewhere = place, 0.0, len(self.trips)
         usual = stretch.settings.drive.step_seconds
@@ -53,6 +53,8 @@ class TripTimer:
         seconds[waited] = usual
         goal = stretch.task_class().GOAL
         by_hand, arrived = log["phase"] == "manual", log["event"] == (goal[0] if goal else None)
+        if seeks_light(stretch):  # a simulator knows if the robot was wrong. Then the trip goes on.
+            arrived &= ~(log["metres"] > TRUE_ARRIVAL)
         choices = np.cumsum(np.isfinite(log["action"]) & ~by_hand) + (self.unfinished > 0)
         at_last_arrival = np.maximum.accumulate(np.r_[0, (choices * arrived)[:-1]])
         driven = self.unfinished + np.cumsum(seconds * ((choices > at_last_arrival) & ~by_hand))
@@ -67,14 +69,8 @@ class TripTimer:
 
 @once_for_a_run
 def timed_trips(run: Run) -> TripTimer:
-    """A simulator knows where the robot was. There, a false arrival ends no trip."""
-    timer, log = TripTimer(), dict(run.timeline)
-    claimed = np.flatnonzero(log["event"] == "arrived")
-    if len(claimed) and run.stretch.room and seeks_light(run.stretch):
-        metres = distances(run.events)[run.events["event"] == "arrived"]
-        log["event"] = log["event"].copy()
-        log["event"][claimed[metres > TRUE_ARRIVAL]] = ""
-    for part, stretch in in_parts(run.record, log):
+    timer = TripTimer()
+    for part, stretch in in_parts(run):
         timer.add(part, stretch)
     return timer
 
@@ -84,11 +80,15 @@ def distances(log: Log) -> Floats:
     return np.asarray(np.hypot(log["lamp_x"] - log["x"], log["lamp_y"] - log["y"]))
 
 
-def in_parts(record: RunRecord, log: Log) -> Iterator[tuple[Log, Stretch]]:
-    """The log in order, in parts that are small in memory and lie within one stretch."""
-    firsts = [stretch.first_step for stretch in record.stretches[1:]]
+def in_parts(run: Run, **more: Floats) -> Iterator[tuple[Log, Stretch]]:
+    """The timeline with more columns, in parts that are small and lie within one stretch."""
+    log, stretches = run.timeline | more, run.record.stretches
+    log["metres"] = np.zeros(len(log["step"]))
+    if run.arrivals and any(stretch.room for stretch in stretches):  # else spare reading them
+        log["metres"][log["event"] != ""] = distances(run.events)
+    firsts = [stretch.first_step for stretch in stretches[1:]]
     edges = [0, *np.searchsorted(log["step"], firsts, side="right").tolist(), len(log["step"])]
-    for stretch, start, end in zip(record.stretches, edges, edges[1:], strict=False):
+    for stretch, start, end in zip(stretches, edges, edges[1:], strict=False):
         for row in range(start, end, ROWS_AT_ONCE):
             rows = slice(row, min(row + ROWS_AT_ONCE, end))
             yield {name: values[rows] for name, values in log.items()}, stretch

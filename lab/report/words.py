@@ -14,8 +14,8 @@ from ..runs.record import Stretch
 
 NOT_SET = "\N{EN DASH}"
 TRIP = (
-    "A trip lasts until the robot judges from its readings that it has arrived. The way out to "
-    "the next start, pauses and driving by hand are not counted."
+    "A trip lasts until the robot judges from its readings that it has arrived; a simulated one "
+    "must also be right. The way to the next start, pauses and driving by hand are not counted."
 )
 REWARD = (
     "The reward is the number that says how good a step was. The learner learns to collect more "

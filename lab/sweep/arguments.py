@@ -13,7 +13,7 @@ from ...sim.room import STANDARD_ROOMS
 from ...tasks import TASKS
 from ..files import read_json, read_toml, user_path, validated
 from ..learners import LearnerChoice, is_own_file, name_of
-from ..report.names import student_names
+from ..report.hand_ins import student_names
 from .definition import Sweep
 from .entrants import is_hand_in
 

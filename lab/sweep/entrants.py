@@ -7,11 +7,10 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ...agent.errors import BadInputError, LightseekerError
-from ...robot.run_folder import WEIGHTS_FILE
+from ...agent.errors import LightseekerError
 from ..files import user_path
 from ..learners import LearnerChoice, TaskChoice, code_of, is_built_in, task_name, templates
-from ..runs.folder import open_run
+from ..report.hand_ins import open_hand_in
 from ..runs.run import CODE_FOLDER
 from .own_code import Source, source_of
 from .process import Process
@@ -55,10 +54,7 @@ def enter(
 def _entrant(choice: LearnerChoice, task: TaskChoice) -> Entrant:
     if isinstance(choice, type) or not is_hand_in(choice):
         return Entrant(choice, source_of(choice, task))
-    inside = list(user_path(choice).rglob(WEIGHTS_FILE))  # a student's folder may hold answers too
-    if user_path(choice).is_dir() and len(inside) != 1:
-        raise BadInputError(f"{choice} holds {len(inside)} runs. Name one run, or a .py file.")
-    run = open_run(inside[0] if inside else choice)
+    run = open_hand_in(choice)
     folder, code = run.folder / CODE_FOLDER, run.stretch.code
     learner = folder / code if code else run.learner_choice()
     notes = [] if code else [f"This is the built-in learner {learner}."]

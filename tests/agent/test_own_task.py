@@ -64,6 +64,16 @@ def test_a_mistake_is_told_with_its_line(body, line, message):
     assert str(caught.value).startswith(f"mine.py, line {line}: ")
 
 
+@pytest.mark.parametrize("line", ["x = step.reading[1]", "left, middle, right = step.reading"])
+def test_code_for_three_sensors_is_told_why_it_fails_on_one(line):
+    with pytest.raises(LightseekerError, match=r"line 4: .* one number for each sensor"):
+        lightseeker.learn(task=task_file(f"def reward(self, step):\n {line}"), one_sensor=True)
+
+
+def test_a_task_that_is_given_as_a_learner_is_told_its_flag(cli):
+    assert "a task with --task" in cli("learn", "--learner", task_file(REWARD)).err
+
+
 def test_a_misspelt_part_gets_a_warning():
     task = find_task(task_file(f"{REWARD}\ndef scores(self, step): return 1"))
     (warning,) = find_learner("default", task)().code_warnings()

@@ -11,6 +11,7 @@ def curve_of(count, rows_at_once):
     log = {"step": steps, "time": steps / 10, "action": chose, "light": 2 + 0 * steps}
     log |= {"reward": 0.5 * chose, "target": (-1) ** steps * chose, "prediction": 0 * chose}
     log |= {"phase": np.full(count, "learn"), "event": np.where(steps % 100 == 99, "arrived", "")}
+    log["metres"] = 0 * steps
     curve = Curve()
     for row in range(0, count, rows_at_once):
         curve.add({name: log[name][row : row + rows_at_once] for name in log}, Stretch())

@@ -1,6 +1,7 @@
 """What the live page shows, in a real browser."""
 
 import re
+from math import dist
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,8 @@ from playwright.sync_api import expect
 
 from lightseeker.agent import make_learner
 from lightseeker.agent.spec import RobotSpec
+from lightseeker.lab.live.replay import write_replay
+from lightseeker.lab.report.trips import timed_trips
 from lightseeker.sim.scenery import walker_at
 from support.live import (
     MARKUP,
@@ -117,7 +120,8 @@ def test_everything_is_legible_on_every_screen_after_many_changes(page, watched,
         expect(page.locator("#swap[aria-pressed=true]")).to_have_count(swaps % 2)
     drive_until(page, run, lambda step: step.update and step.number > 1100)
     expect(page.locator("text.mark")).to_have_text(["swap \N{MULTIPLICATION SIGN}4", "swap"])
-    arrivals = sum(step.event == "arrived" for step in run.steps)
+    ends = [step.pose for step in run.steps if step.event == "arrived"]
+    arrivals = sum(dist(pose[:2], pose[3:]) <= 0.5 for pose in ends)
     expect(page.locator("#arrivals")).to_have_text(f"{arrivals}\N{MULTIPLICATION SIGN}")
     assert page.inner_text("#trip") in page.locator("#curve .seconds").all_text_contents()
     expect(page.locator("#curve .line.surprise, #curve .line.reward")).to_have_count(2)
@@ -266,6 +270,22 @@ def test_seeking_is_frozen_and_resuming_keeps_the_curve(page, watched, numbers):
 
     visit(page, watched({"earlier": earlier, "robot": "sim:dim"}))
     expect(page.locator("#step")).to_have_text("900")
-    expect(page.locator("#curve .arrival")).to_have_count(earlier.arrivals)
+    expect(page.locator("#curve .arrival")).to_have_count(len(timed_trips(earlier).trips))
     expect(page.locator("text.mark")).to_have_text("new room")
     expect(page.locator("#room")).to_contain_text(re.compile("Simulated: dim"))
+
+
+def test_a_false_arrival_is_counted_on_no_page(page, watched):
+    # Any reading passes for the lamp, so the robot claims to arrive as soon as it has started.
+    run = watched({"robot": "sim:lamp", "arrive_at": 1}, speed=1000)
+    visit(page, run)
+    step = drive_until(page, run, lambda step: step.event == "arrived")
+    expect(page.locator("#arrivals")).to_have_text("0\N{MULTIPLICATION SIGN}")
+    page.click("#stop")
+    assert run.result().arrivals == 1
+    write_replay(run.result(), path := Path("replay.html").resolve())
+    page.goto(path.as_uri())
+    page.click("#back")
+    page.fill("#scrubber", str(step.number - 1))
+    expect(page.locator("h1")).to_have_text("It only thinks it arrived")
+    expect(page.locator("#arrivals")).to_have_text("0\N{MULTIPLICATION SIGN}")

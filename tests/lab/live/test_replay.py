@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lightseeker.lab.live import replay
+from lightseeker.lab.report.trips import timed_trips
 from lightseeker.lab.report.verdict import verdict_of
 from lightseeker.lab.runs.folder import open_run
 from lightseeker.lab.runs.step_log import stack
@@ -57,7 +58,7 @@ def test_the_scrubber_shows_what_the_log_holds_and_the_run_plays_on(page, number
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(255, 255, 255)"
     page.emulate_media(media="screen")
 
-    scrub_to(page, int(np.flatnonzero(log["event"] == "arrived")[0]) + 2)
+    scrub_to(page, timed_trips(run).trips[0].step + 1)
     expect(page.locator("h1")).to_have_text("It reached the lamp")
     scrub_to(page, 995)
     page.keyboard.press("Space")
@@ -101,7 +102,7 @@ def test_a_long_run_is_kept_as_clips_and_is_never_read_whole(page, monkeypatch):
     assert 800 <= kept < 2500
     scrub_to(page, 499)
     scrub_to(page, kept - 1, 5000)
-    expect(page.locator("#arrivals")).to_contain_text(f"{run.arrivals:,}")
+    expect(page.locator("#arrivals")).to_contain_text(f"{len(timed_trips(run).trips):,}")
 
 
 def test_a_students_run_plays_without_its_code(page, numbers):

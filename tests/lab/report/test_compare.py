@@ -104,6 +104,16 @@ def test_a_hand_in_is_named_after_the_student():
     assert [row["run"] for row in compare(paths[2:4]).rows] == ["cy", "di"]
 
 
+def test_students_folders_are_compared_whatever_they_called_their_zips(cli):
+    run = learned(steps=0)
+    names = ["anna/001-learn", "ben/project", "cy/My Run (1)"]
+    zips = [shutil.make_archive(f"in/{name}", "zip", run.folder) for name in names]
+    Path("in/ben/._project.zip").write_text("from a Mac")
+    for named in zips, sorted(Path("in").iterdir()):
+        assert [row["run"] for row in compare(named).rows] == ["anna", *names[1:]]
+    assert "in holds 3 runs. Name one, such as: in/anna/001-learn.zip" in cli("compare", "in").err
+
+
 def test_each_students_code_is_shown_against_the_template(cli):
     cli("template", "anna.py")
     text = Path("anna.py").read_text()
@@ -120,3 +130,12 @@ def test_each_students_code_is_shown_against_the_template(cli):
     assert [line for line in changes if line[0] == "+"] == ["+import lib", f"+{usual} * lib.SIGN"]
     assert sections["The code of ben-1: lib.py"].code == " SIGN = -1"
     assert len(set(found.differences["code"])) == 3
+
+
+def test_the_parts_that_a_student_deleted_do_not_bury_their_own_lines(cli):
+    cli("template", "anna.py")
+    kept = Path("anna.py").read_text().partition("    def reward")[0]
+    Path("anna.py").write_text(kept + "    def reward(self, before, after):\n        return 1\n")
+    section = sections_of(compare([learned(learner="anna.py", steps=1)]))
+    changes = section["The code of 001-learn: anna.py"].code.splitlines()
+    assert [line[:4] for line in changes if line[0] in "+-"] == ["- … ", "+   ", "+   "]

@@ -210,6 +210,7 @@ def test_trips_leave_out_driving_by_hand_leaving_the_lamp_and_pauses():
     phase, event, seconds = map(np.array, zip(*rows, strict=True))
     log = {"step": np.arange(len(rows)) + 1.0, "time": seconds.cumsum(), "phase": phase}
     log |= {"event": event, "action": np.where(phase == "back off", np.nan, 0)}
+    log["metres"] = np.zeros(len(rows))
     timer = TripTimer()
     timer.add(log, Stretch())
     assert (timer.trips, timer.unfinished) == ([(26, None), (41, 0.7)], 0.1)

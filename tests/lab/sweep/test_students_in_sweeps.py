@@ -185,9 +185,9 @@ class Mine(TextbookLearner):
     shutil.rmtree("class/ben/001-learn")
     lightseeker.learn(steps=1, alpha=0, out="class/fay/001-learn")
     write("class/eve.zip", "not a zip")
-    hand_ins = "class/anna", "class/ben/*", "class/[c-f]*"
+    write("class/ben/answers.txt", "beside the zip, as the lab sheet asks")
     flags = "--room", "lamp", "--seeds", 2, "--steps", 6, "--trials", 1, "--jobs", 1
-    done = cli("sweep", "--learner", *hand_ins, *flags)
+    done = cli("sweep", "--learner", "class/*", *flags)
     ranking = done.out.split("\n\n")[1].splitlines()[1:]
     rows = {row.split()[1]: row for row in ranking}
     assert sorted(rows) == ["anna", "ben", "cleo", "fay"]
