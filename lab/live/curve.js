@@ -56,9 +56,8 @@ export function showCurve(curve, trips, marks, now) {
   const y = (mean) => bottom - ((bottom - TOP) * (mean - low)) / (high - low);
 
   draw(svg, "path", { d: `M${LEFT} ${TOP}V${bottom}M${LEFT} ${y(0)}H${right}`, class: "axis" });
-  draw(svg, "text", { x: LEFT - 7, y: y(0), class: "quiet end" }, "0");
-  if (y(0) - TOP > 18)
-    draw(svg, "text", { x: LEFT - 7, y: TOP, class: "quiet end" }, plain(high, high < 10 ? 2 : 0));
+  for (const tick of [0, ...[low, high].filter((end) => Math.abs(y(end) - y(0)) > 18)])
+    draw(svg, "text", { x: LEFT - 5, y: y(tick), class: "quiet end" }, tick && plain(tick));
   draw(svg, "text", { x: LEFT, y: height - 12, class: "quiet" }, "start");
   draw(svg, "text", { x: right, y: height - 12, class: "quiet end" }, `step ${counted(span)}`);
 
@@ -67,7 +66,7 @@ export function showCurve(curve, trips, marks, now) {
     const points = past.map((point) => [x(point.step), y(point.mean)]);
     if (points.length) drawLine(line.name, points, y(0));
   }
-  if (now < FEWEST_STEPS && curve.updating) {
+  if (curve.updating && !svg.querySelector(".line")) {
     const middle = { x: (LEFT + right) / 2, y: (TOP + bottom) / 2, class: "quiet middle" };
     draw(svg, "text", middle, `It begins after ${FEWEST_STEPS} updates`);
   }

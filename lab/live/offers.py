@@ -33,7 +33,7 @@ def _files_with(bases: str) -> list[str]:
     found = []
     for path in sorted(Path().glob("*.py")):
         with suppress(LightseekerError):
-            if re.search(rf"^class \w+ *\([^)]*({bases})\b", read_text(path), re.MULTILINE):
+            if re.search(rf"^class +\w+ *\([^)]*({bases})\b", read_text(path), re.MULTILINE):
                 found.append(path.name)
     return found
 

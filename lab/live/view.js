@@ -116,6 +116,8 @@ function excuseFor(latest, choice, updated, repeated) {
   if (latest?.action === null) return `No update. ${setMove(latest)}`;
   if (run.mode === "seek") return "No update: the weights are frozen";
   if (!choice) return "It will compare what it gets with what it expects";
+  if (stretchAt(latest.number).learns && !moment.curve.updating)
+    return "This learner does not show its updates";
   return updated && !repeated ? "" : `No update in step ${counted(latest.number)}`;
 }
 

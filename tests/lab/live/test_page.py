@@ -35,6 +35,16 @@ class Mine(TextbookLearner):
         self.weights[action][0] += 0.25
         self.weights[action - 1][1] -= 0.5
 """
+TABLE = """
+from lightseeker.agent import Learner
+
+class Table(Learner):
+    def learn(self, reading, action, next_reading):
+        self.last_gain = next_reading[1] - reading[1]
+
+    def policy(self):
+        return lambda reading: 3
+"""
 SHADE = f"""
 from lightseeker.tasks import Task
 
@@ -289,3 +299,22 @@ def test_a_false_arrival_is_counted_on_no_page(page, watched):
     page.fill("#scrubber", str(step.number - 1))
     expect(page.locator("h1")).to_have_text("It only thinks it arrived")
     expect(page.locator("#arrivals")).to_have_text("0\N{MULTIPLICATION SIGN}")
+
+
+def test_a_table_that_learns_unseen_is_not_said_to_make_no_update(page, watched):
+    Path("table.py").write_text(TABLE)
+    run = watched({"learner": "table.py"}, speed=1000)
+    visit(page, run)
+    drive_until(page, run, lambda step: step.number > 20 and step.action is not None)
+    expect(page.locator("#verdict")).to_have_text("This learner does not show its updates")
+
+
+def test_the_usual_inputs_of_a_task_and_a_reward_below_zero_can_be_read(page, watched, numbers):
+    Path("shade.py").write_text(SHADE)
+    run = watched({"task": "shade.py", "robot": "sim:daylight"}, speed=1000)
+    page.set_viewport_size({"width": 1024, "height": 768})
+    visit(page, run)
+    drive_until(page, run, lambda step: step.number == 100)
+    assert min(numbers("#curve text.end:not(:has-text('step'))")) < 0
+    for name in page.locator(".name").all():
+        assert name.evaluate("name => name.scrollWidth <= name.clientWidth")
