@@ -67,10 +67,6 @@ class Outcome:
         return title, f"{self.result}\n{self.task}", sections
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "s")
-
-
 def listed(names: Sequence[str]) -> str:
     """As in "a, b and c"."""
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

@@ -13,11 +13,12 @@ from ..evaluation.batch_robots import Cohort, RobotBatch
 from ..evaluation.measure import Figures
 from ..evaluation.policies import Policies, each_reading
 from ..evaluation.trials import Arrivals
-from ..report.page import COLOURS, Section, new_chart
+from ..report.page import COLOURS, Section, new_chart, to_one_scale
 from ..rooms import room_maker
+from ..text import counted
 from .algorithms import divergence
 from .algorithms.delayed import ArrivalLearner, Linear, MultiLayer, inputs
-from .base import TINY, LessonOptions, Outcome, Table, counted, listed, option
+from .base import TINY, LessonOptions, Outcome, Table, listed, option
 from .figures import draw_curves
 
 LEARNERS: dict[str, type[Linear | MultiLayer]] = {"linear": Linear, "multi-layer": MultiLayer}
@@ -124,19 +125,19 @@ def _means(trials: Figures) -> list[str]:
 
 
 def _learning(data: dict[str, Any], scores: Table, limit: int) -> Section:
-    highest, charts = np.max([data[name]["curves"] for name in LEARNERS]) or 1, []
+    charts = []
     for name, colour in zip(LEARNERS, COLOURS[3:], strict=False):
         steps, rates = data["curve_steps"], np.transpose(data[name]["curves"])
         axes = new_chart("steps of learning", f"arrivals in {CURVE_STEPS:,} steps", name)
         axes.plot(steps, rates, color=colour, alpha=0.3, linewidth=1)
         axes.plot(steps, rates.mean(axis=1), color=colour, linewidth=3)
-        axes.set(xlim=(0, None), ylim=(-0.04 * highest, 1.04 * highest))
-        charts.append(axes.figure)
+        axes.set_xlim(left=0)
+        charts.append(axes)
     text = (
         "Each thin line is one robot, and the thick one their mean. The robots still explore.\n"
         f"The table is of the trials. One that never arrives counts as {limit} steps."
     )
-    return Section("Learning curves", text, charts, scores)
+    return Section("Learning curves", text, to_one_scale(charts), scores)
 
 
 def _two_states(cases: dict[str, list[float]], ends: Table) -> Section:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..report.page import COLOURS, PANEL_WIDTH, new_chart, new_figure
+from ..report.page import COLOURS, PANEL_WIDTH, new_chart
 from .algorithms.table import Episode
 from .worlds.grid import CLIFF, DIRECTIONS, FLOOR, GOAL, HOLE, START, WALL, Grid
 
@@ -30,10 +30,12 @@ REFERENCE_LINE: dict[str, Any] = {"linewidth": 1, "linestyle": ":", "color": COL
 
 def new_maps(grid: Grid, titles: Sequence[str] = ("",)) -> tuple[Any, list[Any]]:
     """A figure with room for one map of the grid for each title, side by side."""
+    from matplotlib.figure import Figure  # slow to load
+
     heading = 0.3 if any(titles) else 0.0
     height = min(TALLEST_MAP, PANEL_WIDTH / len(titles) * grid.height / grid.width) + heading
-    figure = new_figure(PANEL_WIDTH, height, left=0.01, right=0.99, bottom=0.01, wspace=0.04)
-    figure.subplots_adjust(top=0.99 - heading / height)
+    figure, top = Figure((PANEL_WIDTH, height), dpi=130), 0.99 - heading / height
+    figure.subplots_adjust(left=0.01, right=0.99, bottom=0.01, top=top, wspace=0.04)
     maps = list(figure.subplots(1, len(titles), squeeze=False)[0])
     for axes, title in zip(maps, titles, strict=True):
         axes.set(xticks=[], yticks=[], frame_on=False)

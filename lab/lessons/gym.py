@@ -15,11 +15,12 @@ from pydantic import Field
 
 from ...agent.errors import BadInputError, LightseekerError
 from ..report.page import Section, new_chart
+from ..text import counted
 from .algorithms.exploration import epsilon_greedy
 from .algorithms.q_learning import q_learning
 from .algorithms.sarsa import sarsa
 from .algorithms.table import Choose, Episode, Method, Plan, World, greedy_policy, new_table, train
-from .base import TINY, LessonOptions, Outcome, counted, option
+from .base import TINY, LessonOptions, Outcome, option
 from .figures import REFERENCE_LINE, draw_curves, reward_curves
 from .gym_scores import Policy, Scores, score
 

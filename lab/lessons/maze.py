@@ -8,12 +8,13 @@ import numpy as np
 from pydantic import Field
 
 from ...agent.errors import BadInputError
-from ..report.page import Section, new_chart
+from ..report.page import Section, new_chart, to_one_scale
+from ..text import counted
 from .algorithms.exploration import epsilon_greedy, softmax
 from .algorithms.q_learning import q_learning
 from .algorithms.table import Plan, Table, greedy_policy, new_table, train
 from .algorithms.value_iteration import Floats, Rules, value_iteration
-from .base import TINY, LessonOptions, Outcome, counted, listed, option
+from .base import TINY, LessonOptions, Outcome, listed, option
 from .figures import draw_curves, draw_grid, new_maps
 from .maze_file import load_maze
 from .worlds.grid import GOAL, Grid, GridWorld, intended_path
@@ -152,13 +153,13 @@ def _learning(runs: Runs, steps: int, rows: list[list[str]]) -> Section:
     for learner, own in runs.items():
         counts, _ = np.histogram([step for one in own for step in one.arrivals], ends)
         rates[learner] = counts / len(own) * 1000 * BLOCKS / steps
-    highest, charts = np.max(list(rates.values())) or 1, []
+    charts = []
     for reward in "sparse", "shaped":
         axes = new_chart("steps of learning", "arrivals per 1,000 steps", f"{reward} reward")
         draw_curves(axes, {way: (ends[1:], rates[way, reward]) for way in EXPLORERS})
-        axes.set_ylim(-0.04 * highest, 1.04 * highest)
-        charts.append(axes.figure)
-    return Section("Learning", "Means over the runs, random actions included.", charts, rows)
+        charts.append(axes)
+    text = "Means over the runs, random actions included."
+    return Section("Learning", text, to_one_scale(charts), rows)
 
 
 def _maps(grid: Grid, rules: Rules, best: Floats, runs: Runs) -> list[Section]:

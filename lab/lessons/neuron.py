@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..report.page import Section, new_chart
+from ..text import counted
 from .algorithms.neuron import train
-from .base import TINY, LessonOptions, Outcome, counted, option
+from .base import TINY, LessonOptions, Outcome, option
 
 Array = NDArray[np.float64]
 # The neuron has diverged once its error is this many times what it was before any learning.

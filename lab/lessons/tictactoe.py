@@ -9,11 +9,12 @@ import numpy as np
 
 from ...agent.advanced.network import Floats, Network
 from ..report.page import COLOURS, Section, new_chart
+from ..text import counted
 from .algorithms import alphago
 from .algorithms.game import play
 from .algorithms.referee import Player, Strength, measure
 from .algorithms.search import random_playout, search
-from .base import TINY, LessonOptions, Outcome, counted, option
+from .base import TINY, LessonOptions, Outcome, option
 from .worlds import tictactoe
 
 FINAL, ALONE = "4. search with both", "search alone"

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from statistics import fmean
-from typing import TypedDict
+from typing import Any
 
 from ...agent.errors import BadInputError
 from ..files import user_path
@@ -22,23 +22,7 @@ from .verdict import best_of
 from .words import NOT_SET, differences, learner_name, shown_settings
 
 TITLE = "Lightseeker comparison"
-
-
-class Row(TypedDict):
-    run: str
-    learner: str
-    robot: str
-    simulated: bool
-    steps: int
-    seconds: float
-    arrivals: int
-    # These two are with the run's latest robot and room, and None if it never arrived by itself.
-    first_trip_seconds: float | None
-    latest_trip_seconds: float | None
-    latest_score: float | None  # for a task with no goal to reach
-    failed: bool
-    outcome: str  # the verdict in a word or two
-    result: str  # and in full
+Row = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -71,9 +55,9 @@ def compare(runs: Iterable[RunChoice], out: str | Path | None = None) -> Compari
     names = student_names([run.name for run in opened])
     summaries, rows = zip(*map(_summed_up, names, opened), strict=True)
     result = _result(opened, summaries)
-    # Rooms with one name and seed may still differ, and then their keys are shown too.
-    one_name = len({(run.stretch.room_name, run.settings.seed) for run in opened}) == 1
-    differing = differences([shown_settings(run.stretch, one_name) for run in opened])
+    # Rooms that were asked for alike may still differ, and then their keys are shown too.
+    rooms = {(run.stretch.room_name, run.settings.seed, run.settings.task) for run in opened}
+    differing = differences([shown_settings(run.stretch, len(rooms) == 1) for run in opened])
     table = _table(rows)
     lead = f"{result}\nOne run is partly luck. To compare learners over many seeds, use sweep."
     sections = [*_sections(summaries, table, differing), *code_sections(names, opened)]
@@ -105,21 +89,22 @@ def _summed_up(name: str, run: Run) -> tuple[Summary, Row]:
     verdict, robot = summary.verdict, stretch.brick_name or stretch.settings.robot
     by_score = verdict.latest and not stretch.task_class().GOAL
     own = summary.timer.own_seconds_here() if verdict.latest else []
-    return summary, Row(
-        run=name,
-        learner=learner_name(stretch) + ", from a log" * stretch.from_log,
-        robot=f"simulated, {stretch.room_name}" if stretch.room else robot,
-        simulated=stretch.room is not None,
-        steps=len(run.timeline["step"]),
-        seconds=summary.seconds,
-        arrivals=0 if stretch.from_log else len(summary.timer.trips),
-        first_trip_seconds=own[0] if own else None,
-        latest_trip_seconds=fmean(verdict.latest) if own else None,
-        latest_score=fmean(verdict.latest) if by_score else None,
-        failed=verdict.kind in ("failed", "diverged"),
-        outcome=verdict.kind,
-        result=verdict.sentence,
-    )
+    return summary, {
+        "run": name,
+        "learner": learner_name(stretch) + ", from a log" * stretch.from_log,
+        "robot": f"simulated, {stretch.room_name}" if stretch.room else robot,
+        "simulated": stretch.room is not None,
+        "steps": len(run.timeline["step"]),
+        "seconds": summary.seconds,
+        "arrivals": 0 if stretch.from_log else len(summary.timer.trips),
+        # These two are of the latest robot and room, and None if it never arrived by itself.
+        "first_trip_seconds": own[0] if own else None,
+        "latest_trip_seconds": fmean(verdict.latest) if own else None,
+        "latest_score": fmean(verdict.latest) if by_score else None,
+        "failed": verdict.kind in ("failed", "diverged"),
+        "outcome": verdict.kind,
+        "result": verdict.sentence,
+    }
 
 
 def _table(rows: Sequence[Row]) -> list[list[str]]:
@@ -144,14 +129,10 @@ def _table(rows: Sequence[Row]) -> list[list[str]]:
 
 def settings_table(names: Sequence[str], differing: dict[str, list[str]]) -> list[Sequence[str]]:
     """With the longer side down, so that a whole class fits. Empty if no setting differs."""
-    if len(differing) < len(names):
-        rows: list[Sequence[str]] = [
-            ["run", *differing],
-            *zip(names, *differing.values(), strict=True),
-        ]
-    else:
-        rows = [["setting", *names], *([name, *values] for name, values in differing.items())]
-    return list(rows) if differing else []
+    rows: list[Sequence[str]] = [[name, *values] for name, values in differing.items()]
+    if len(rows) < len(names):
+        return list(zip(["run", *names], *rows, strict=True)) if rows else []
+    return [["setting", *names], *rows]
 
 
 def _sections(

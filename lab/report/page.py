@@ -2,18 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...robot.run_folder import write_atomically
 
 if TYPE_CHECKING:
-    from jinja2 import Template
     from matplotlib.axes import Axes
-    from matplotlib.figure import Figure, FigureBase
+    from matplotlib.figure import FigureBase
 
+TEMPLATE = Path(__file__).with_name("page.html")
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ("#009e73", "#56b4e9", "#e69f00", "#0072b2", "#d55e00", "#cc79a7", "#444444")
 PANEL_WIDTH = 4.4  # inches: one figure of this width fills a phone, and two fill a laptop's page
@@ -55,30 +53,28 @@ class Section:
         return sum(max(map(len, column), default=0) + 2 for column in words) > PHONE_LETTERS
 
 
-def new_figure(width: float = 8.0, height: float = 3.5, **margins: float) -> "Figure":
-    """Margins, as for `subplots_adjust`, save the time that an automatic layout takes.
-
-    On a phone, a figure much wider than `PANEL_WIDTH` has to be scrolled sideways.
-    """
+def new_chart(xlabel: str, ylabel: str, title: str = "", height: float = 3.0) -> "Axes":
+    """One chart in a figure of its own, `axes.figure`. Fixed margins make it quick to draw."""
     from matplotlib.figure import Figure  # slow to load
 
-    figure = Figure((width, height), dpi=130, layout=None if margins else "constrained")
-    if margins:
-        figure.subplots_adjust(**margins)
-    # Changing matplotlib's global style instead would change a notebook's own plots too.
-    figure.add_axobserver(_style_new_axes)
-    return figure
-
-
-def new_chart(xlabel: str, ylabel: str, title: str = "", height: float = 3.0) -> "Axes":
-    """One chart in a figure of its own, `axes.figure`, that fits a phone and is quick to draw."""
-    top = 1 - (0.36 if title else 0.2) / height
-    figure = new_figure(PANEL_WIDTH, height, left=0.21, right=0.94, bottom=0.52 / height, top=top)
+    figure, top = Figure((PANEL_WIDTH, height), dpi=130), 1 - (0.36 if title else 0.2) / height
+    figure.subplots_adjust(left=0.21, right=0.94, bottom=0.52 / height, top=top)
     axes = figure.add_subplot(xlabel=xlabel, ylabel=ylabel)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.set_prop_cycle(color=COLOURS)
     axes.set_title(title, fontsize=11, y=1)
     axes.locator_params(nbins=5)
     axes.ticklabel_format(scilimits=(-3, 6), useOffset=False)  # longer numbers would not fit
     return axes
+
+
+def to_one_scale(charts: Sequence["Axes"]) -> list["FigureBase"]:
+    """Their figures, once all show 0 and the highest and the lowest value of any."""
+    ends = [0, *(end for axes in charts for end in axes.dataLim.intervaly)]
+    margin = 0.08 * (max(ends) - min(ends) or 1)
+    for axes in charts:
+        axes.set_ylim(min(ends) - margin, max(ends) + margin)
+    return [axes.figure for axes in charts]
 
 
 def short(name: str, letters: int = 34) -> str:
@@ -86,37 +82,18 @@ def short(name: str, letters: int = 34) -> str:
     return name if len(name) <= letters else "…" + name[1 - letters :]
 
 
-def _style_new_axes(figure: "Figure") -> None:
-    for axes in figure.axes[-1:]:
-        if not axes.has_data():
-            axes.set_prop_cycle(color=COLOURS)
-            for side in {"top", "right"} & set(axes.spines):
-                axes.spines[side].set_visible(False)
-
-
 def write_page(path: Path, title: str, lead: str, sections: Sequence[Section]) -> None:
     """The first line of `lead` is the result, in a sentence. Each other line is a paragraph."""
-    page = _render(title, lead, sections, whole=True)
+    page = inline_html(title, lead, sections, whole=True)
     write_atomically(str(path), page.encode(errors="replace"))
 
 
-def inline_html(title: str, lead: str, sections: Sequence[Section]) -> str:
+def inline_html(title: str, lead: str, sections: Sequence[Section], whole: bool = False) -> str:
     """The same page as a part of another, for `_repr_html_`. It styles nothing outside itself."""
-    return _render(title, lead, sections, whole=False)
+    from jinja2 import Template  # both are slow to load
 
-
-def _render(title: str, lead: str, sections: Sequence[Section], whole: bool) -> str:
     from . import pictures
 
-    return _template().render(
-        title=title, lead=lead, sections=sections, whole=whole, pictures=pictures
-    )
-
-
-@cache
-def _template() -> "Template":
-    from jinja2 import Template
-
-    source = files(__package__).joinpath("page.html").read_text(encoding="utf-8")
-    template: Template = Template(source, autoescape=True, trim_blocks=True)
-    return template
+    template = Template(TEMPLATE.read_text("utf-8"), autoescape=True, trim_blocks=True)
+    parts = {"title": title, "lead": lead, "sections": sections, "whole": whole}
+    return str(template.render(parts, pictures=pictures))

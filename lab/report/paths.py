@@ -5,17 +5,23 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+from matplotlib.colors import to_rgba
+from matplotlib.patches import Rectangle
 
 from ...robot.record import POSE_COLUMNS
+from ...sim.room import Room
+from ...sim.scenery import layers, placed
 from ..runs.step_log import Log, stack
 from .history import Stay, world_changes
 from .page import COLOURS, Section, new_chart, short
-from .run_room import draw_room
 from .summary import MOST_STAYS, PATH_STEPS
 
 # A path that spans less than this share of the room gets a closer view.
 SMALL_PATH = 0.6
 MOST_EARLIER_LAMPS = 12
+# The space around the walls, as a share of the room's size. It shows the far surroundings.
+MARGIN = 0.12
 
 
 def paths_section(stays: list[Stay], sample: Log) -> Section:
@@ -39,7 +45,7 @@ def _views(stay: Stay, sample: Log) -> Iterator[Any]:
         axes.figure.subplots_adjust(left=0.14, right=0.97)
         _draw_path(axes, {name: values[rows] for name, values in sample.items()}, stay)
         path = axes.dataLim.frozen()
-        draw_room(axes, room, last.spec().sensor_count, poses[rows][-1])
+        _draw_room(axes, room, last.spec().sensor_count, poses[rows][-1])
         if title != whole:
             (x, y), reach = path.get_points().mean(axis=0), max(path.size) / 2 + 0.35
             axes.set(xlim=(x - reach, x + reach), ylim=(y - reach, y + reach))
@@ -79,3 +85,21 @@ def _draw_path(axes: Axes, log: Log, stay: Stay) -> None:
     ]
     if earlier:
         axes.plot(*np.transpose(earlier), "+", ms=10, color=COLOURS[2], label="lamp before a move")
+
+
+def _draw_room(axes: Axes, room: Room, sensors: int, pose: Any) -> None:
+    """The floor goes under any lines in the chart, and the lamp and the robot over them."""
+    half = np.array([room.width, room.depth]) / 2
+    walls = Rectangle((-half[0], -half[1]), *2 * half, transform=axes.transData)
+    for name, shapes in placed(room, layers(room, sensors), pose).items():
+        colours = [to_rgba(shape.colour, shape.opacity) for shape in shapes]
+        polygons = PolyCollection([shape.points for shape in shapes], facecolors=colours, lw=0)
+        polygons.set(snap=False, zorder=3 if name in ("lamp", "beams", "robot") else 0)
+        axes.add_collection(polygons, autolim=False)
+        if name != "around":
+            polygons.set_clip_path(walls.get_path(), walls.get_transform())
+        for label, colour in {one.label: one.colour for one in shapes if one.label}.items():
+            axes.plot([], [], color=colour, linewidth=7, label=label)
+    limit = half + MARGIN * half.max()
+    axes.set(xlim=(-limit[0], limit[0]), ylim=(-limit[1], limit[1]), aspect="equal")
+    axes.spines[:].set_visible(False)

@@ -66,19 +66,16 @@ def address(figure: Figure) -> str:
 
 def description(figure: Figure) -> str:
     """For a reader who cannot see the picture."""
-    axes = figure.axes[0] if figure.axes else None
-    if axes is None:
-        return ""
+    axes = figure.axes[0]
     plotted = " against ".join(filter(None, (axes.get_ylabel(), axes.get_xlabel())))
     return ", ".join(filter(None, (axes.get_title(), plotted)))
 
 
 def legend(figures: Sequence[Figure]) -> list[LegendEntry]:
-    """One entry for each label. A figure that draws its own legend adds none."""
+    """One entry for each label."""
     entries = (
         _entry(handle, label)
         for figure in figures
-        if not (figure.legends or any(axes.get_legend() for axes in figure.axes))
         for axes in figure.axes
         for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
     )

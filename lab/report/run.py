@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,7 @@ from ..runs.amounts import in_seconds, times
 from ..runs.folder import REPORT_FILE
 from ..runs.run import Run
 from . import charts
-from .history import stays_of, time_after
+from .history import stays_of
 from .page import COLOURS, Section, inline_html, short, write_page
 from .paths import paths_section
 from .summary import PATH_STEPS, Summary
@@ -37,7 +36,6 @@ def report_of(run: Run) -> tuple[str, str, list[Section]]:
     summary, terms = Summary(run), dict(terms_of(run.stretch))
     sections = [
         charts.progress_section([summary]),
-        _stays(run, summary),
         _changes(summary),
         paths_section(stays_of(run), summary.sample),
         charts.map_section([summary]),
@@ -46,11 +44,8 @@ def report_of(run: Run) -> tuple[str, str, list[Section]]:
         _weights(run, summary, terms),
     ]
     shown = [section for section in sections if summary.seconds and section.shows_data()]
-    return (
-        f"Lightseeker run {run.name.resolve().name}",
-        "\n".join(filter(None, _lead(run, summary))),
-        shown,
-    )
+    lead = "\n".join(filter(None, _lead(run, summary)))
+    return f"Lightseeker run {run.name.resolve().name}", lead, shown
 
 
 def _lead(run: Run, summary: Summary) -> Iterator[str]:
@@ -68,22 +63,6 @@ def _lead(run: Run, summary: Summary) -> Iterator[str]:
     yield " ".join(f"It {words} {times(n)}." for words, n in counts.items() if n and words != told)
     warnings = dict.fromkeys(text for one in run.record.stretches for text in one.warnings)
     yield from (f"It warned: {text}" for text in warnings if text not in summary.verdict.sentence)
-    if sentences := dict.fromkeys(mark.sentence for mark in summary.marks):
-        yield " ".join(list(sentences)[-5:])
-
-
-def _stays(run: Run, summary: Summary) -> Section:
-    rows = []
-    for stay in stays_of(run):
-        trips = [one for one in summary.timer.trips if stay.first_step < one.step <= stay.last_step]
-        own = [trip.seconds for trip in trips if trip.seconds is not None]
-        start, end = time_after(run.timeline, [stay.first_step, stay.last_step])
-        steps = f"{stay.first_step + 1:,} to {stay.last_step:,}"
-        rows.append([robot_in_words(stay.stretches[0]), steps, in_seconds(end - start)])
-        if run.stretch.task_class().GOAL:
-            rows[-1] += [f"{len(trips):,}", in_seconds(fmean(own)) if own else "none"]
-    header = ["robot", "steps", "time", "arrivals", "mean trip"]
-    return Section("Robots and rooms", table=[header[: len(rows[0])], *rows] if rows[1:] else ())
 
 
 def _changes(summary: Summary) -> Section:

@@ -14,10 +14,10 @@ from ..files import user_path
 from ..learners import TaskChoice, task_name
 from ..progress import say
 from ..runs.folder import new_folder
+from ..text import counted
 from .arguments import Learners, Rooms, make_sweep
 from .cases import plan_cases
 from .page import other_warnings
-from .ranking import seeds_text
 from .results import SweepResults
 from .saving import save
 from .workers import Scored, score_cases
@@ -67,7 +67,7 @@ def sweep(
             new_folder(out, "sweep")  # refuse before the work, not after it
     cases = score_cases(plan, -1 if jobs is None else jobs, _Progress())
     count = "" if len(plan.cases) == 1 else f" in each of {len(plan.cases)} cases"
-    say(f"Training {seeds_text(plan.sweep.seeds)} for {plan.sweep.steps} steps{count}...")
+    say(f"Training {counted(plan.sweep.seeds, 'seed')} for {plan.sweep.steps} steps{count}...")
     scored: list[Scored] = []
     try:
         with ThreadPoolExecutor(1) as meanwhile, closing(cases):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ..report.page import COLOURS, new_chart, short
+from ..report.page import COLOURS, new_chart, short, to_one_scale
 from .results import Row
 
 MOST_CHARTS = 12
@@ -31,12 +31,7 @@ class Curves:
             if row[self._column] in self._colours and row[key] is not None:
                 panels.setdefault(row[other], []).append(row)
         shown = list(panels.items())[:MOST_CHARTS]
-        charts = [self._chart(own, key, label, title) for title, own in shown]
-        ends = [0, *(end for axes in charts for end in axes.dataLim.intervaly)]
-        margin = 0.08 * (max(ends) - min(ends) or 1)
-        for axes in charts:
-            axes.set_ylim(min(ends) - margin, max(ends) + margin)
-        return [axes.figure for axes in charts]
+        return to_one_scale([self._chart(own, key, label, title) for title, own in shown])
 
     def _chart(self, rows: Sequence[Row], key: str, label: str, title: str) -> Any:
         axes = new_chart("steps of learning", label, short(title))

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from ..report.page import COLOURS, Section
+from ..text import counted
 from .charts import Curves
-from .ranking import compared, merits, percent, ranked, seeds_text
+from .ranking import compared, merits, percent, ranked
 from .results import SweepResults
 
 
@@ -97,7 +98,7 @@ def _sections(found: SweepResults) -> Iterator[Section]:
         )
         yield Section("During learning", text, figures)
     text = (
-        f"Each row is {seeds_text(found.sweep.seeds)} after so much learning, with a typical "
+        f"Each row is {counted(found.sweep.seeds, 'seed')} after so much learning, with a typical "
         f"seed's {measure.LABEL}, and the same for the {measure.REFERENCE} controller."
     )
     yield Section("Scores", text, table=table(found))

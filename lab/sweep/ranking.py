@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..evaluation.measure import Measure
+from ..text import counted
 
 if TYPE_CHECKING:
     from .results import Result
@@ -71,7 +72,7 @@ def verdict(results: Sequence["Result"], measure: type[Measure]) -> str:
     same_time = all(result.seconds == last.seconds for result in final)
     after = f"after {last.steps:,} steps" + (f" ({last.seconds:,g} s)" if same_time else "")
     diverged = sum(result.diverged for result in final)
-    note = f" The weights grew without bound on {seeds_text(diverged)}." if diverged else ""
+    note = f" The weights grew without bound on {counted(diverged, 'seed')}." if diverged else ""
     if not standings:
         return f"Nothing was scored {after}.{note}"
     best, rooms = standings[0], {result.room for result in results}
@@ -87,7 +88,7 @@ def verdict(results: Sequence["Result"], measure: type[Measure]) -> str:
 def _standing(one: Standing, measure: type[Measure]) -> str:
     if measure.RANKED_BY[0] == "score":
         return f"had a {measure.LABEL} of {one.score:.3g}"
-    return f"was competent on {percent(one.competent)} of {seeds_text(one.seeds)}"
+    return f"was competent on {percent(one.competent)} of {counted(one.seeds, 'seed')}"
 
 
 def _winner(best: Standing, second: Standing, measure: type[Measure], when: str) -> str:
@@ -106,7 +107,3 @@ def _winner(best: Standing, second: Standing, measure: type[Measure], when: str)
 
 def percent(share: float) -> str:
     return f"{100 * share:.1f}".removesuffix(".0") + "%"
-
-
-def seeds_text(count: int) -> str:
-    return "1 seed" if count == 1 else f"{count:,} seeds"

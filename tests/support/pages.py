@@ -4,13 +4,13 @@ import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 PHONE = {"width": 390, "height": 800}
-# A picture's text is 10 points, so 72 pixels for each inch make it 10 pixels high.
+# A picture's text is 10 points, so 72 pixels for each of its 4.4 inches make it 10 pixels high.
 PHONE_FAULTS = """() => [
     ...[document.documentElement, ...document.querySelectorAll(".scrolls")]
         .filter(box => box.scrollWidth > box.clientWidth + 1)
         .map(box => "runs off the screen: " + box.outerHTML.slice(0, 100)),
     ...[...document.images]
-        .filter(img => !img.naturalWidth || img.width < 72 * img.style.getPropertyValue("--inches"))
+        .filter(img => !img.naturalWidth || img.width < 72 * 4.4)
         .map(img => "cannot be read: " + img.alt),
 ]"""
 

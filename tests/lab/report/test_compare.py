@@ -93,6 +93,9 @@ def test_a_room_file_that_was_edited_between_two_runs_shows():
         Path("room.toml").write_text(f"noise = {noise}")
         learned(robot="sim:room.toml", learner="random", steps=5)
     assert compare([1, 2]).differences == {"room.noise": ["1", "3"]}
+    # A task brings a room of its own, which is no news.
+    other_tasks = compare([learned(task=task, steps=1) for task in ("line", "torch")])
+    assert not [name for name in other_tasks.differences if name.startswith("room.")]
 
 
 def test_a_hand_in_is_named_after_the_student():

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from lightseeker.lab.report import pictures
-from lightseeker.lab.report.page import Section, inline_html, new_chart, new_figure, write_page
+from lightseeker.lab.report.page import Section, inline_html, new_chart, write_page
 from support.browsers import chromium
 from support.pages import figure_faults, phone_faults
 
@@ -47,12 +47,6 @@ def test_the_page_fits_a_phone_and_users_text_stays_text(tab, report):
     assert tab.locator("b").count() == 0
 
 
-def test_a_figure_too_wide_for_a_phone_scrolls_instead_of_shrinking(tab):
-    write_page(Path("wide.html"), "", "", [Section("Wide", figure=new_figure(8, 3))])
-    (fault,) = phone_faults(tab, Path("wide.html"))
-    assert fault.startswith("runs off the screen: <div")
-
-
 @pytest.mark.parametrize(
     ("media", "scheme", "dark"),
     [("screen", "light", False), ("screen", "dark", True), ("print", "dark", False)],
@@ -87,13 +81,11 @@ def test_a_dollar_sign_in_a_picture_is_no_formula():
     assert "$x^$ &amp; 学習" in svg
 
 
-def test_the_legend_has_each_label_once_unless_the_figure_draws_its_own():
+def test_the_legend_has_each_label_once():
     bars = new_chart("x", "y")
     bars.bar([1], [2], label="bars")
     bars.fill_between([0, 1], [1, 2], alpha=0.2, label="band")
-    own = chart("own")
-    own.legend()
-    entries = pictures.legend([chart(), chart(), bars.figure, own])
+    entries = pictures.legend([chart(), chart(), bars.figure])
     assert sorted(entry.label for entry in entries) == ["band", "bars", "mine"]
     assert (entries[0].colour, entries[0].marker) == ("#009e73", "●")
 
