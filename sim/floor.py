@@ -32,9 +32,6 @@ class Floor(Sensors):
         self._reach = max(body.sensor_ahead, LEAST_AHEAD)
         self._nearest = self._passed = 0
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Floor, (self.body, self.line)
-
     @property
     def laps(self) -> float:
         """How far the sensors have come along the line since `start`, in either direction."""

@@ -32,10 +32,6 @@ class Sensors:
         starts = (0, 1, Y_STRIDE, Y_STRIDE + 1) if body.grid else ()
         self._tables = [maths.table(body.room_light[start:]) for start in starts]
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        """A memoryview cannot be copied or pickled, so a copy makes its own."""
-        return Sensors, (self.body, self._maths)
-
     def of(self, robots: Any) -> "Sensors":
         """Those of some robots of a crowd."""
         body = select(self.body._replace(room_light=None), robots)

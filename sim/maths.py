@@ -8,7 +8,7 @@ import numpy as np
 
 class Floats:
     exp, log, sin, sqrt, whole = math.exp, math.log, math.sin, math.sqrt, math.floor
-    any, table = bool, memoryview
+    any, table = bool, staticmethod(np.ndarray.tolist)
 
     def where(self, condition: bool, if_true: Any, if_false: Any) -> Any:
         return if_true if condition else if_false
