@@ -32,7 +32,7 @@ SETTLE_SECONDS, SAME_READING = 0.3, 4
 class ControlLoop:
     """Runs one stretch of a run, given as the plain values of `lab.runs.record.Stretch`.
 
-    Its mode is "learn", "seek" (frozen weights) or "script" (set moves).
+    In the mode "seek", the weights are frozen.
     """
 
     def __init__(
@@ -122,7 +122,7 @@ class ControlLoop:
 
     def start_over(self, event: str = "") -> None:
         """Begin the task's outline anew. Given an event, first take the way out that follows it."""
-        self._outline = self._script() if self._mode == "script" else self._moves_after(event)
+        self._outline = self._moves_after(event)
         self._move = next(self._outline, CHOOSE)
 
     def break_off(self) -> None:
@@ -136,12 +136,6 @@ class ControlLoop:
             yield from self._task.way_out(event)
         return (yield from self._task.outline(self._pilot))
 
-    def _script(self) -> "Moves[str]":
-        for wheels in self._stretch["script"]:
-            step = yield "script", wheels
-            step.event = "stuck" if step.bumped else ""
-        return ""
-
     def _step(self, single: bool) -> Step:
         if self._settled and self._reading is not None:
             pairs = zip(self._reading, self._driver.read())
@@ -150,14 +144,13 @@ class ControlLoop:
         self._settled = False
         if self._reading is None:
             self._reading = self._driver.read()
-        by_hand = None if self._mode == "script" else self._pace.manual_action
+        by_hand = self._pace.manual_action
         if self._move is CHOOSE or by_hand is not None:
             return self._chosen_step(self._reading, by_hand, single)
         phase, wheels = self._move
-        goes_on = single and self._mode != "script"  # to the learner's next choice
-        if goes_on:
+        if single:  # it goes on to the learner's next choice
             self._pace.ask_for_a_step()
-        return self._drive(phase if phase in PHASES else "script", wheels, single and not goes_on)
+        return self._drive(phase if phase in PHASES else "script", wheels, settle=False)
 
     def _chosen_step(self, reading: "Reading", by_hand: "int | None", single: bool) -> Step:
         pilot = self._pilot

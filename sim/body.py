@@ -8,7 +8,7 @@ import numpy as np
 
 from .furnishings import Walker
 from .room import EV3_KNEE, EV3_SCALE, RESPONSES, ROBOT_RADIUS, Room
-from .room_light import SLICE, LightTable, light_table
+from .room_light import SLICE, light_table
 from .surroundings import focus_of
 
 # A float, or an array that holds one for each of many robots.
@@ -127,7 +127,7 @@ def build_body(room: Room, seed: int, looks_down: bool = False) -> Body:
     grid = light = None
     if room.is_real and not looks_down:
         known = _room_lights.get(room)
-        grid, light = known or _room_lights.setdefault(room, flattened(light_table(room), room))
+        grid, light = known or _room_lights.setdefault(room, _flat_table(room))
     same = ("lamp_x", "lamp_y", "lamp_orbit", "noise", "delay", "track", "slip", "sensor_ahead")
     return Body(
         **{key: getattr(room, key) for key in same},
@@ -147,7 +147,7 @@ def build_body(room: Room, seed: int, looks_down: bool = False) -> Body:
         right_metres_per_degree=right,
         lag=max(room.lag, 1e-6),
         sensors=sensors,
-        boxes=boxes_of(room),
+        boxes=tuple(Box(box.x, box.y, box.width / 2, box.depth / 2) for box in room.furniture),
         walks=(walk_of(room.walker),) if room.walker else (),
         grid=grid,
         room_light=light,
@@ -184,17 +184,13 @@ def _curve(room: Room) -> dict[str, Any]:
     return curve | {"lamp_light": room.candela * _units_a_lux(room)}
 
 
-def flattened(table: LightTable, room: Room) -> tuple[Grid, Any]:
-    xs, ys, lux = table
+def _flat_table(room: Room) -> tuple[Grid, Any]:
+    xs, ys, lux = light_table(room)
     # Repeating the first direction at the end saves wrapping around in each lookup.
     light = np.concatenate([lux, lux[..., :1]], axis=-1) * _units_a_lux(room)
     x_cells, y_cells = len(xs) - 1.0, len(ys) - 1.0
     per_x, per_y = (float(1 / (line[1] - line[0])) for line in (xs, ys))
     return Grid(0, light[0].size, per_x, per_y, x_cells, y_cells), light.ravel()
-
-
-def boxes_of(room: Room) -> tuple[Box, ...]:
-    return tuple(Box(box.x, box.y, box.width / 2, box.depth / 2) for box in room.furniture)
 
 
 def walk_of(walker: Walker) -> Walk:

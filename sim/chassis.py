@@ -4,6 +4,8 @@ The simulator backend and both virtual bricks stand on this.
 """
 
 import math
+from collections.abc import Sequence
+from time import monotonic
 
 from ..agent.spec import SENSOR_PLACES
 from ..robot.config.wiring import Wiring
@@ -16,6 +18,17 @@ LONGEST_SLICE = 0.1
 INSTANT = 1e-9
 # Metres from the lamp at which `check` and `calibrate` need free floor.
 WAY = [tenths / 10 for tenths in range(3, 14)]
+
+
+class Stopwatch:
+    """For a virtual brick that runs in real time."""
+
+    def __init__(self) -> None:
+        self._last = monotonic()
+
+    def lap(self) -> float:
+        before, self._last = self._last, monotonic()
+        return self._last - before
 
 
 class Chassis(Clock):
@@ -83,6 +96,12 @@ class Chassis(Clock):
 
     def let_go(self) -> None:
         self.world.let_go()
+
+    def go_on_from(self, time: float, pose: Sequence[float] | None) -> None:
+        """Where an earlier run left off."""
+        self.world.time = max(self.world.time, time)
+        if pose:
+            self.world.place(pose[0], pose[1], pose[2])
 
     def stand_near_lamp(self, bearing: float | None) -> None:
         """Put the robot 1 m from the lamp and in clear view of it, if the room has such a place.

@@ -11,7 +11,7 @@ from .scenery import COLOURS, Shape, layers, placed, walker_at
 from .world import ARRIVAL_DISTANCE
 
 PIXELS = 400
-ROBOT, TRAIL = ImageColor.getrgb(COLOURS["body"]), "#0072b2"
+TRAIL = "#0072b2"
 # The space around the walls, as a share of the room's size. It shows the far surroundings.
 MARGIN = 0.07
 # The length of the line for a reading of 100.

@@ -5,7 +5,6 @@ A sensor weighs light by cos(angle) ** n, which is cos(height angle) ** n times 
 """
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
@@ -28,14 +27,6 @@ CEILING = 2.5
 OBSTACLE_REFLECTANCE = 0.3
 
 
-class LightTable(NamedTuple):
-    """`lux[i, j, k]` is for the place `xs[i]`, `ys[j]` and the direction `AIMS[k]`."""
-
-    xs: Floats
-    ys: Floats
-    lux: Floats
-
-
 def far_light(room: Room, directions: Floats) -> Floats:
     """The lux from the surroundings, which give the floor whatever the windows do not."""
     light = room.surroundings or (collected_share(room.field_of_view),)
@@ -45,10 +36,12 @@ def far_light(room: Room, directions: Floats) -> Floats:
     return lux * toward(shape, -turned if room.surroundings_mirrored else turned)
 
 
-def light_table(room: Room) -> LightTable:
+def light_table(room: Room) -> tuple[Floats, Floats, Floats]:
+    """xs, ys and lux. `lux[i, j, k]` is at `xs[i]`, `ys[j]`, in the direction `AIMS[k]`."""
     far = far_light(room, AIMS) + _scattered_lamplight(room)
     if not (room.windows or room.furniture or room.wall_reflectance):
-        return same_everywhere(far)
+        line = np.array([-1.0, 1.0])  # the light is the same everywhere
+        return line, line, np.broadcast_to(far, (2, 2, DIRECTIONS))
     xs, ys = _grid_line(room.width), _grid_line(room.depth)
     view = _View(room, xs[:, None, None], ys[None, :, None])
     near = view.lit_walls()
@@ -57,12 +50,7 @@ def light_table(room: Room) -> LightTable:
     if room.furniture:
         hidden = view.blurred(view.hidden) / view.blurred(np.full(DIRECTIONS, view.upper_half))
         far = far * (1 - (1 - OBSTACLE_REFLECTANCE) * hidden)
-    return LightTable(xs, ys, far + view.blurred(near))
-
-
-def same_everywhere(lux: Floats) -> LightTable:
-    line = np.array([-1.0, 1.0])
-    return LightTable(line, line, np.broadcast_to(lux, (2, 2, DIRECTIONS)))
+    return xs, ys, far + view.blurred(near)
 
 
 def contrast(room: Room) -> float:

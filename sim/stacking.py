@@ -6,14 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .body import Body, Box, Grid, Walk, flattened, same_kind
-from .room import Room
-from .room_light import DIRECTIONS, same_everywhere
-
-# In a crowd, these stand in where a room lacks what another room has.
-NO_BOX = Box(1e9, 1e9, 0.0, 0.0)
-NO_WALK = Walk(1e30, 1e30, 0.0, 0.0, 1.0, 0.0)
-NO_LIGHT = same_everywhere(np.zeros(DIRECTIONS))
+from .body import Body, Grid, same_kind
 
 
 def stack(bodies: Sequence[Body], copies: int = 1) -> Body:
@@ -24,17 +17,9 @@ def stack(bodies: Sequence[Body], copies: int = 1) -> Body:
             return same_kind(values[0], [merged(column) for column in zip(*values, strict=True)])
         return values[0] if len(set(values)) == 1 else np.repeat(values, copies)
 
-    box_count = max(len(body.boxes) for body in bodies)
-    anyone_walks = any(body.walks for body in bodies)
-    grids, light = _joined_tables(bodies)
+    grids, light = _joined_tables(bodies) if bodies[0].grid else ([None] * len(bodies), None)
     alike = [
-        body._replace(
-            boxes=body.boxes + (NO_BOX,) * (box_count - len(body.boxes)),
-            walks=body.walks or (NO_WALK,) * anyone_walks,
-            grid=grid,
-            room_light=None,
-        )
-        for body, grid in zip(bodies, grids, strict=True)
+        body._replace(grid=grid, room_light=None) for body, grid in zip(bodies, grids, strict=True)
     ]
     stacked: Body = merged(alike)
     return stacked._replace(room_light=light)
@@ -42,11 +27,7 @@ def stack(bodies: Sequence[Body], copies: int = 1) -> Body:
 
 def _joined_tables(bodies: Sequence[Body]) -> tuple[Sequence[Grid | None], Any]:
     """All rooms' tables of light in one array. Robots in the same room share its table."""
-    if not any(body.grid for body in bodies):
-        return [None] * len(bodies), None
-    dark = flattened(NO_LIGHT, Room())
-    parts = [(body.grid, body.room_light) if body.grid else dark for body in bodies]
-    tables = {id(table): table for _, table in parts}
+    tables = {id(body.room_light): body.room_light for body in bodies}
     firsts = dict(zip(tables, accumulate(map(len, tables.values()), initial=0), strict=False))
-    grids = [grid._replace(first=firsts[id(table)]) for grid, table in parts]
+    grids = [one.grid and one.grid._replace(first=firsts[id(one.room_light)]) for one in bodies]
     return grids, np.concatenate(list(tables.values()))

@@ -128,8 +128,8 @@ class Crowd(Physics):
     def __init__(
         self, rooms: Sequence[Room], seeds: Sequence[int], stream: int = TRAINING, copies: int = 1
     ) -> None:
-        if len({room.hand for room in rooms}) > 1:
-            raise BadInputError("Rooms with and without a hand cannot be simulated together.")
+        if len({(one.is_real, one.hand, len(one.furniture), not one.walker) for one in rooms}) > 1:
+            raise BadInputError("Rooms of different kinds cannot be simulated together.")
         self.size = len(seeds) * copies
         # The number that each remaining robot had at the start.
         self.robots = np.arange(self.size)

@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Protocol
 
+import numpy as np
+
 from ...agent.errors import BadInputError
 from ...robot.config.wiring import Wiring
 from ...robot.controls import Controls
@@ -13,6 +15,9 @@ from ...robot.watcher import Watcher
 from ...sim.room import Room
 from ..runs.plan import Plan
 from ..runs.run import Run
+from ..runs.step_log import stack
+
+PLACE = ("time", "x", "y", "heading")
 
 
 class Scene(Protocol):
@@ -29,6 +34,8 @@ class Scene(Protocol):
     def move_lamp(self, x: float, y: float) -> None: ...
 
     def let_go(self) -> None: ...
+
+    def go_on_from(self, time: float, pose: Sequence[float] | None) -> None: ...
 
     def swap_motor_cables(self) -> None: ...
 
@@ -62,7 +69,14 @@ class Connection(ABC):
         """Stop every motor. A brick does this even if the robot is otherwise not fit to run."""
 
     def catch_up(self, run: Run) -> Run:
-        """Before resuming: the run, brought up to date with any copy that the robot kept."""
+        """Before resuming: the run, brought up to date with any copy that the robot kept.
+
+        A simulated robot stands where the run left it, and the world's time goes on.
+        """
+        if self.scene and len(rows := stack(run.read_log(PLACE), PLACE)):
+            time, *pose = rows[-1].tolist()
+            is_known = run.room == self.scene.room and np.isfinite(pose).all()
+            self.scene.go_on_from(time, pose if is_known else None)
         return run
 
     def detach(self, plan: Plan) -> str:

@@ -9,7 +9,6 @@ from ...sim.chassis import Chassis
 from ...sim.robot import SimRobot
 from ...sim.room import Room
 from ...sim.world import World
-from ..runs.run import Run
 from ..settings import Settings
 from .connection import Connection
 
@@ -30,14 +29,6 @@ class SimConnection(Connection):
         ports = dict.fromkeys(map(str, cabled.sensors), LIGHT_SENSOR)
         ports |= dict.fromkeys(cabled.motors, LARGE_MOTOR)
         return Brick("", "", ports | ({str(cabled.bumper): TOUCH_SENSOR} if cabled.bumper else {}))
-
-    def catch_up(self, run: Run) -> Run:
-        """The simulated robot stands where the run left it, and the world's time goes on."""
-        if last := run.last_pose():
-            self._chassis.world.time, pose = last
-            if pose and run.room == self._chassis.room:
-                self._chassis.world.place(*pose)
-        return run
 
 
 def connect(settings: Settings, room: Room) -> nullcontext[Connection]:

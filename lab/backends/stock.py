@@ -52,12 +52,8 @@ class StockConnection(Connection):
         return self._link
 
 
-def usb_bricks(virtual: bool = False) -> dict[str, str]:
+def usb_bricks() -> dict[str, str]:
     """Each brick's name, by what to give `--robot`. Nothing is opened, so this can be polled."""
-    if virtual:
-        from .virtual_stock import CABLE
-
-        return {"virtual:usb": "Virtual EV3"} if CABLE.plugged_in else {}
     bricks = UsbRoute().plugged_in()
     return {robot_text("usb", brick, bricks): brick.name or "EV3" for brick in bricks}
 

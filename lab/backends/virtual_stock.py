@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from types import SimpleNamespace
 
 from ...robot.stock.link import Route
 from ...robot.stock.serial_port import SerialRoute
@@ -17,9 +16,6 @@ from . import split_robot
 from .connection import Connection
 from .stock import StockConnection
 
-# The cable of `virtual:usb`, for a test of a brick that comes late or is pulled out.
-CABLE = SimpleNamespace(plugged_in=True)
-
 
 @contextmanager
 def connect(settings: Settings, room: Room) -> Iterator[Connection]:
@@ -27,10 +23,8 @@ def connect(settings: Settings, room: Room) -> Iterator[Connection]:
     with ExitStack() as stack:
         route: Route = SerialRoute(brick.url)
         if split_robot(settings.robot)[0] == "virtual:usb":
-            library = HidLibrary()
-            library.plug(brick).far_end = CABLE
             # Its own locks, so that two commands can each have a virtual brick.
-            route = UsbRoute("", library, Path(stack.enter_context(TemporaryDirectory())))
+            route = UsbRoute("", HidLibrary(brick), Path(stack.enter_context(TemporaryDirectory())))
         connection = stack.enter_context(closing(StockConnection(route)))
         connection.scene = brick.chassis
         yield connection

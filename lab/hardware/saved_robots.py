@@ -16,8 +16,8 @@ from ...robot.interface import Brick, RobotError
 from ...robot.run_folder import write_json
 from ...sim.room import Room
 from .. import backends
-from ..files import user_path
-from ..runs.folder import read_stored
+from ..files import read_json, user_path
+from ..runs.migration import upgraded
 from ..runs.record import Stored, Stretch
 
 # A simulated robot is known by these values of its room, and by any later key that is in use.
@@ -75,7 +75,8 @@ def calibration_path(stretch: Stretch) -> Path:
 def load(stretch: Stretch) -> SavedRobot:
     path, robot = calibration_path(stretch), stretch.settings.robot
     try:
-        return read_stored(SavedRobot, path) if path.exists() else SavedRobot(robot=robot)
+        table = read_json(path) if path.exists() else SavedRobot(robot=robot).plain()
+        return upgraded(SavedRobot, table, path)
     except BadInputError as error:
         raise BadInputError(
             f"{error}\nDelete that file, or run `lightseeker calibrate --forget` for this robot."
@@ -104,7 +105,7 @@ def confirm_brick(robot: str, brick: Brick, accept_another: bool) -> None:
     """Refuse if this address led to another brick last time, and remember where it leads."""
     path = _path("addresses", _address(robot))
     if path.exists() and not accept_another:
-        last = read_stored(SavedAddress, path)
+        last = upgraded(SavedAddress, read_json(path), path)
         if last.serial_number == brick.serial_number:
             return
         raise RobotError(

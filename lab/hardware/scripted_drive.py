@@ -1,6 +1,6 @@
 """Drives set moves to test a robot, on any backend, and keeps no run."""
 
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 
 from ...agent.baselines import RandomDriver
 from ...robot.controls import Controls
@@ -15,6 +15,15 @@ from ..runs.record import Stretch
 Wheels = tuple[float, float]
 
 
+class Script(Task):
+    wheels: Sequence[Wheels] = ()
+
+    def outline(self, learner: object) -> Generator[tuple[str, Wheels], Step, str]:
+        for wheels in self.wheels:
+            yield "script", wheels
+        return ""
+
+
 class ScriptedDrive(Notices):
     def __init__(
         self, robot: Robot, stretch: Stretch, controls: Controls, watchers: Sequence[Watcher] = ()
@@ -25,15 +34,16 @@ class ScriptedDrive(Notices):
         # Those of the latest `drive`, also if that ended in an error.
         self.steps: list[Step] = []
         self.warnings: list[str] = []
-        self._stretch, self._controls = stretch.plain(), controls
-        self._stretch["settings"]["drive"]["wheel_speed"] = TOP_SPEED
-        idle = RandomDriver.for_task(Task)(sensors=len(self.settings.wiring.sensors))
-        self._loop = ControlLoop(robot, idle, self._stretch, controls, [self, *watchers])
+        plain, self._controls = stretch.plain(), controls
+        plain["settings"]["drive"]["wheel_speed"] = TOP_SPEED
+        idle = RandomDriver(sensors=len(self.settings.wiring.sensors))
+        idle.task = self._script = Script()
+        self._loop = ControlLoop(robot, idle, plain, controls, [self, *watchers])
 
     def drive(self, script: Sequence[Wheels]) -> list[Step]:
         """The wheels do not pause between one call and the next. A lost step is made again."""
         share, self.steps = self.speed / TOP_SPEED, []
-        self._stretch["script"] = [(share * left, share * right) for left, right in script]
+        self._script.wheels = [(share * left, share * right) for left, right in script]
         self._loop.start_over()
         to_go = len(script)
         while to_go:

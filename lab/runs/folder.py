@@ -10,10 +10,10 @@ from filelock import FileLock, Timeout
 
 from ...agent.errors import BadInputError
 from ...robot import run_folder
-from ...robot.run_folder import FORMAT, PREVIOUS_WEIGHTS_FILE, SETTINGS_FILE, WEIGHTS_FILE
-from ..files import Model, read_json, read_text, user_path, validated
+from ...robot.run_folder import PREVIOUS_WEIGHTS_FILE, SETTINGS_FILE, WEIGHTS_FILE
+from ..files import read_json, read_text, user_path
 from . import archive, migration
-from .migration import record_from
+from .record import SavedWeights
 from .run import Run
 
 RUNS = Path("runs")
@@ -51,22 +51,15 @@ def _read_run(folder: Path) -> Run:
     table = read_json(folder / SETTINGS_FILE, MOST_IN_A_RECORD)
     try:
         weights = read_json(folder / WEIGHTS_FILE)
-        saved = migration.saved_from(weights, folder / WEIGHTS_FILE)
+        saved = migration.upgraded(SavedWeights, weights, folder / WEIGHTS_FILE)
     except BadInputError as error:
         if (folder / PREVIOUS_WEIGHTS_FILE).exists():
             raise BadInputError(
                 f"{error}\nTo go back to the save before, copy {PREVIOUS_WEIGHTS_FILE} over it."
             ) from error
         raise
-    record = record_from(table, folder / SETTINGS_FILE, weights)
+    record = migration.record_from(table, folder / SETTINGS_FILE, weights)
     return migration.run_from(Run(folder, record, saved), table)
-
-
-def read_stored(model: type[Model], path: Path) -> Model:
-    """For files that are alike in all formats so far."""
-    table = read_json(path)
-    migration.format_of(table, path)
-    return validated(model, table | {"format": FORMAT}, path)
 
 
 def _find_folder(name: str) -> Path:

@@ -16,9 +16,9 @@ from ...robot.config.wiring import Wiring
 from ...robot.record import POSE_COLUMNS
 from ...robot.run_folder import FORMAT, SETTINGS_FILE, WEIGHTS_FILE
 from ...sim.room import Room
-from ..files import validated
+from ..files import Model, validated
 from ..settings import Settings
-from .record import Change, Mode, Part, RunRecord, SavedWeights, Stretch
+from .record import Change, Mode, Part, RunRecord, Stretch
 from .run import Run
 from .step_log import stack
 
@@ -43,10 +43,10 @@ def format_of(table: dict[str, Any], source: object) -> int:
     return int(table["format"])
 
 
-def saved_from(table: dict[str, Any], source: object) -> SavedWeights:
-    """The content of a `weights.json` of any format."""
+def upgraded(model: type[Model], table: dict[str, Any], source: object) -> Model:
+    """For what has kept its shape from format to format."""
     format_of(table, source)
-    return validated(SavedWeights, table | {"format": FORMAT}, source)
+    return validated(model, table | {"format": FORMAT}, source)
 
 
 def record_from(
@@ -55,7 +55,7 @@ def record_from(
     """The content of a `settings.json` of any format. `saved` is the `weights.json` beside it."""
     if format_of(table, source) == 1:
         return _from_format_1(table, source)
-    record = validated(RunRecord, table | {"format": FORMAT}, source)
+    record = upgraded(RunRecord, table, source)
     if table["format"] == 2 and saved and saved.get("motor_signs"):
         _keep_corrected_signs(record.stretches[-1], saved["motor_signs"], source)
     return record

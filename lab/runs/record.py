@@ -83,7 +83,6 @@ class Stretch(Part):
     from_log: bool = False  # another run drove these steps, and this one only learned from them
     failure: str = ""  # the error that ended it early
     warnings: list[str] = []
-    script: list[tuple[float, float]] = []  # the wheel shares of each step, in that mode
 
     @model_validator(mode="after")
     def _usable(self) -> Self:

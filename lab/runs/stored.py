@@ -16,7 +16,7 @@ from ..settings import Settings
 from . import archive
 from .amounts import in_seconds, times
 from .record import Change, RunRecord, SavedWeights, Stretch
-from .step_log import Log, read_log, stack
+from .step_log import Log, read_log
 
 AnyRun = TypeVar("AnyRun", bound="StoredRun")
 Result = TypeVar("Result")
@@ -126,15 +126,6 @@ class StoredRun:
                     values = values * fix.gains[index] + fix.offsets[index]
                 log[raw] = np.where(np.isnan(log[raw]), values, log[raw])
         return log
-
-    def last_pose(self) -> tuple[float, tuple[float, float, float] | None] | None:
-        """The last step's time, and x, y and heading if it was simulated. None with no steps."""
-        names = ("time", *POSE_COLUMNS[:3])
-        rows = stack(self.read_log(names), names)
-        if not len(rows):
-            return None
-        time, x, y, heading = rows[-1].tolist()
-        return time, (x, y, heading) if np.isfinite([x, y, heading]).all() else None
 
     def stretch_numbers(self, steps: NDArray[np.float64]) -> NDArray[np.intp]:
         """For each step's number, its place in `record.stretches`."""

@@ -10,7 +10,7 @@ from threading import RLock
 from typing import NamedTuple
 
 from ...robot.config.wiring import Wiring
-from ..chassis import Chassis
+from ..chassis import Chassis, Stopwatch
 from ..room import Room
 from ..world import World
 from .drivers import Device, Motor, Sensor, refusal
@@ -66,7 +66,7 @@ class Hardware:
     def rebuild(self, wiring: Wiring | None = None) -> None:
         """Everything as new, and the robot in its first place."""
         self.chassis = Chassis(World(*self._room_and_seed), wiring or self._wiring)
-        self._started = time.monotonic()
+        self._stopwatch = Stopwatch()
         self._faults: list[Fault] = []
         self._writes: deque[Write] = deque(maxlen=10_000)
         self._accesses: Counter[str] = Counter()
@@ -87,18 +87,11 @@ class Hardware:
         """Bring the world up to the present, and keep other threads out."""
         with self._lock:
             if self._real_time:
-                self.chassis.sleep(time.monotonic() - self._started - self.chassis.now())
+                self.chassis.sleep(self._stopwatch.lap())
             for port, (due, driver) in list(self._arriving.items()):
                 if self.chassis.now() >= due:
                     self.plug(port, driver)
             yield
-
-    def go_on_from(self, world_time: float, pose: tuple[float, float, float] | None) -> None:
-        """Put the robot where an earlier run left it. Call this before any program runs."""
-        self._started = time.monotonic() - world_time
-        self.chassis.world.time = world_time
-        if pose:
-            self.chassis.world.place(*pose)
 
     def access(self, device: Device, attribute: str, written: str | None = None) -> str:
         """One read or write by a program."""

@@ -10,7 +10,7 @@ from threading import RLock
 
 from ...robot.config.wiring import Wiring
 from ...robot.interface import Clock
-from ..chassis import INSTANT, Chassis
+from ..chassis import INSTANT, Chassis, Stopwatch
 from ..room import Room
 from ..world import World
 from . import protocol_ev3
@@ -53,7 +53,7 @@ class VirtualBrick(Clock):
         self._arrived: deque[bytes] = deque()
         self._deliver = self.firmware.receive
         self._lock = RLock()
-        self._origin = time.monotonic()
+        self._stopwatch = Stopwatch()
 
     def plug(self, port: int | str, device: Device) -> None:
         """Sensor ports are 1 to 4, motor ports "A" to "D"."""
@@ -142,7 +142,7 @@ class VirtualBrick(Clock):
     def _up_to_date(self) -> Iterator[None]:
         with self._lock:
             if self.real_time:
-                self._run_until(time.monotonic() - self._origin)
+                self._run_until(self.chassis.now() + self._stopwatch.lap())
             yield
 
     def _next_event(self) -> float:

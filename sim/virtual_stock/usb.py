@@ -25,11 +25,10 @@ class Cable:
     plugged_in: bool = True
     # So many of the next reads fail, as on Linux when a signal such as Ctrl-C interrupts the wait.
     signals: int = 0
-    far_end: Any = None  # another plug that must be in too
 
     @property
     def alive(self) -> bool:
-        return self.plugged_in and (self.far_end or self).plugged_in and self.brick.switched_on
+        return self.plugged_in and self.brick.switched_on
 
 
 class HidLibrary:

@@ -8,17 +8,19 @@ import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
+from PIL import ImageColor
 
 from lightseeker.agent import make_learner
 from lightseeker.agent.errors import BadInputError
 from lightseeker.agent.spec import RobotSpec
 from lightseeker.lab.evaluation.batch_robots import Cohort, RobotBatch
 from lightseeker.lab.rooms import load_room
-from lightseeker.sim.picture import ROBOT
 from lightseeker.sim.room import Room
+from lightseeker.sim.scenery import COLOURS
 from lightseeker.sim.world import TRAINING
 
 hand_written = make_learner("hand-written").policy()
+ROBOT = ImageColor.getrgb(COLOURS["body"])
 ID = "lightseeker.sim.gym:LightSeeker-v0"
 
 

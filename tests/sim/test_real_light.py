@@ -174,8 +174,18 @@ def test_a_walker_hides_the_lamp_in_passing():
 
 
 def mixed_rooms():
-    busy = {"furniture": [SOFA], "walker": WALKER, "delay": 0.15, "lamp_orbit": 0.2}
-    return [load_room("classroom", 1, busy), load_room("random", 2), load_room("curtained", 3)]
+    busy = {"furniture": [SOFA], "walker": WALKER}
+    return [
+        load_room("classroom", 1, busy | {"delay": 0.15, "lamp_orbit": 0.2}),
+        load_room("random", 2, busy | {"lumens": 300, "facing": 30, "background": 5, "window": 0}),
+        load_room("curtained", 3, busy),
+    ]
+
+
+def test_a_crowd_refuses_rooms_of_different_kinds():
+    for other in ({"lumens": 806}, {"hand": True}, {"walker": WALKER}, {"furniture": [SOFA]}):
+        with pytest.raises(BadInputError, match="different kinds"):
+            Crowd([Room(), Room(**other)], range(2))
 
 
 def test_a_robot_reads_the_same_alone_as_in_a_crowd_of_other_rooms():

@@ -3,6 +3,7 @@
 from contextlib import nullcontext
 
 from lightseeker.agent import make_learner
+from lightseeker.lab.hardware.scripted_drive import Script
 from lightseeker.lab.runs.plan import new_plan
 from lightseeker.lab.runs.record import Stretch
 from lightseeker.lab.session.arguments import make_request
@@ -28,7 +29,8 @@ def scripted(script, **settings):
     """A run of these wheel shares, one pair a step."""
 
     def attach(plan, connection):
-        plan.stretch.script = script
+        plan.learner.task = Script()
+        plan.learner.task.wheels = script
         return nullcontext(Watcher())
 
     return carry_out(request("script", steps=len(script), **settings), attachments=[attach])

@@ -20,7 +20,7 @@ from lightseeker.robot.stock.link import open_link
 from lightseeker.robot.stock.serial_port import SerialRoute
 from lightseeker.robot.stock.usb import UsbRoute
 from lightseeker.sim.virtual_stock.link import WIFI_ROUND_TRIPS
-from lightseeker.sim.virtual_stock.usb import HidLibrary
+from lightseeker.sim.virtual_stock.usb import Cable, HidLibrary
 from lightseeker.sim.virtual_stock.wifi import WifiSession
 from support.runs import stretch
 
@@ -140,3 +140,10 @@ def count_pauses(brick):
 
     brick.chassis.run_motor = watched
     return pauses
+
+
+def usb_socket(monkeypatch):
+    """Its `plugged_in` pulls the cable of every virtual brick, and puts it back."""
+    socket, alive = SimpleNamespace(plugged_in=True), Cable.alive.fget
+    monkeypatch.setattr(Cable, "alive", property(lambda cable: socket.plugged_in and alive(cable)))
+    return socket

@@ -20,7 +20,7 @@ from ....robot.run_folder import (
     run_number,
 )
 from ...runs.log_rows import whole_rows
-from ...runs.migration import record_on_card, saved_from
+from ...runs.migration import record_on_card, upgraded
 from ...runs.record import RunRecord, SavedWeights
 from . import transfer
 from .shell import Shell
@@ -85,7 +85,7 @@ def weights_in(files: dict[str, bytes], prefix: str) -> Iterator[SavedWeights]:
     for name in sorted(files, key=lambda name: (len(name), name)):
         if name.startswith(prefix) and name.endswith(".json"):
             with suppress(*DAMAGE):
-                yield saved_from(dict(json.loads(files[name])), name)
+                yield upgraded(SavedWeights, dict(json.loads(files[name])), name)
 
 
 def migrated_files(shell: Shell) -> dict[str, bytes]:

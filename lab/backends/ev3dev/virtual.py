@@ -12,6 +12,7 @@ from ...progress import say
 from ...runs.plan import Plan
 from ...runs.run import Run
 from ...settings import Settings
+from ..connection import Connection
 from .address import Address
 from .ssh import SshConnection
 
@@ -19,15 +20,10 @@ from .ssh import SshConnection
 class VirtualConnection(SshConnection):
     def __init__(self, brick: VirtualBrick) -> None:
         super().__init__(Address.parse(brick.address), brick.ssh_options)
-        self.scene, self._brick = brick.chassis, brick
+        self.scene = brick.chassis
 
     def catch_up(self, run: Run) -> Run:
-        """Its card is new, so it has no runs. The robot stands where this one left it."""
-        if last := run.last_pose():
-            world_time, pose = last
-            same_room = run.room == self._brick.room
-            self._brick.hardware.go_on_from(world_time, pose if same_room else None)
-        return run
+        return Connection.catch_up(self, run)  # its card is new, so it has no runs
 
     def detach(self, plan: Plan) -> str:
         raise BadInputError(

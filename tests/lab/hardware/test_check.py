@@ -1,13 +1,12 @@
 import pytest
 
-from lightseeker.lab.backends import virtual_stock
-from lightseeker.lab.backends.stock import usb_bricks
 from lightseeker.lab.hardware import check, lighting
 from lightseeker.robot.controls import Controls
 from lightseeker.robot.interface import Battery, GlitchError
 from lightseeker.sim.robot import SimRobot
 from support.recorder import Recorder
 from support.runs import request
+from support.stock_links import usb_socket
 
 
 def problems(cli, *arguments):
@@ -152,11 +151,9 @@ def test_a_page_gets_readings_until_the_cable_is_pulled(monkeypatch):
     monkeypatch.setattr(check, "STEPS", 4)
     looks = check.checkups(request("script", robot="virtual:usb"), Controls(), seen)
     assert (len(next(looks).readings), len(seen.steps)) == (3, 4)
-    assert list(usb_bricks(virtual=True)) == ["virtual:usb"]
-    monkeypatch.setattr(virtual_stock.CABLE, "plugged_in", False)
+    usb_socket(monkeypatch).plugged_in = False
     (last,) = looks
     assert "Check the cable" in last.problems[0]
-    assert usb_bricks(virtual=True) == {}
 
 
 def test_the_robot_is_put_1_m_from_a_lamp_in_a_corner_behind_furniture(cli, room):

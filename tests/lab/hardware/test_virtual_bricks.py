@@ -95,3 +95,11 @@ def test_an_nxt_colour_sensor_is_named_as_one_that_cannot_be_used(brick):
         ports = identify(link).ports
     with pytest.raises(SetupError, match="Found: NXT colour sensor in port 2"):
         find_wiring(Wiring(), ports)
+
+
+def test_a_resumed_virtual_brick_stands_where_its_run_left_it(cli):
+    cli("learn", "--learner", "hand-written", "--steps", 30, "--out", "run")
+    assert cli("learn", "--resume", "run", "--steps", 2, "--robot", "virtual:usb").status == 0
+    log = open_run("run").log
+    first, last, resumed = (complex(log["x"][row], log["y"][row]) for row in (0, 29, 30))
+    assert abs(resumed - last) < 0.05 < abs(first - last) / 2

@@ -4,7 +4,6 @@ import queue
 import re
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -13,13 +12,13 @@ from playwright.sync_api import expect
 
 from lightseeker.cli.main import main
 from lightseeker.lab import driving
-from lightseeker.lab.backends import stock, virtual_stock
 from lightseeker.lab.live import lesson, offers, watch
 from lightseeker.lab.live.start_page import IN_THE_TERMINAL, in_page_terms
 from lightseeker.lab.report.verdict import verdict_of
 from lightseeker.lab.runs.folder import open_run
 from support.live import MARKUP
 from support.runs import learned
+from support.stock_links import usb_socket
 
 LEAVES_A_MARK = """
 from lightseeker.agent import DefaultLearner
@@ -74,12 +73,13 @@ def until_learning(page):
 def test_a_one_kit_robot_that_arrives_late_learns_and_outlives_a_pulled_cable(
     page, start, monkeypatch
 ):
-    monkeypatch.setattr(offers, "usb_bricks", partial(stock.usb_bricks, virtual=True))
-    monkeypatch.setattr(virtual_stock.CABLE, "plugged_in", False)
+    socket, brick = usb_socket(monkeypatch), {"virtual:usb": "Virtual EV3"}
+    monkeypatch.setattr(offers, "usb_bricks", lambda: brick if socket.plugged_in else {})
+    socket.plugged_in = False
     start("--one-sensor")
     expect(page.locator("#plug-in")).to_be_visible()
     read = [page.inner_text("#plug-in")]
-    virtual_stock.CABLE.plugged_in = True
+    socket.plugged_in = True
     expect(page.locator("#robot [aria-pressed=true]")).to_have_attribute("value", "virtual:usb")
     expect(page.locator(".reading")).to_have_count(1)
     expect(page.locator("#findings")).to_have_text("No problems found while standing still.")
@@ -92,14 +92,14 @@ def test_a_one_kit_robot_that_arrives_late_learns_and_outlives_a_pulled_cable(
     until_learning(page)
     assert len(" ".join(read).split()) < 150
 
-    virtual_stock.CABLE.plugged_in = False
+    socket.plugged_in = False
     expect(page.locator("h1")).to_have_text("Ended early")
     expect(page.locator("#notice")).to_contain_text(re.compile("cable.*saved in", re.DOTALL))
     steps = open_run(1).saved.steps
     press(page, "Go on")
     expect(page.locator("#notice")).to_contain_text("No brick is on USB")
     expect(page.locator("#robot [aria-pressed=true]")).to_have_attribute("value", "virtual:usb")
-    virtual_stock.CABLE.plugged_in = True
+    socket.plugged_in = True
     press(page, "Go on")  # and it is not asked again
     page.wait_for_function(f"() => window.step?.textContent > {steps}")
     page.keyboard.press("Space")
