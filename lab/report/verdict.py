@@ -25,6 +25,8 @@ CLEARLY_SHORTER = 0.7
 CLEAR_ERRORS, CLEAR_SHARE = 2.5, 0.15
 # Neighbouring steps are alike, so scores are judged by their means over parts of a run.
 PARTS, LONGEST_PART = 18, 30
+# However steady a score is, a change by less than this share of it is none.
+SMALLEST_CHANGE = 0.05
 # Predictions this many times larger than any reward have diverged.
 DIVERGED = 1e4
 UNRANKED = ("too early", "stopped arriving")
@@ -172,7 +174,7 @@ def _by_score(run: Run, stay: Stay) -> Verdict:
     went = f"mean score went from {first:.3g} at first to {fmean(latest):.3g} lately"
     # The second bound is for a robot that learned late, whose own progress would pass for drift.
     chance = min(_drift(parts[len(parts) // 3 :]), max(3 * pstdev(latest), scores.std()))
-    if abs(fmean(latest) - first) <= chance + 1e-9:
+    if abs(fmean(latest) - first) <= max(chance, SMALLEST_CHANGE * abs(first), 1e-9):
         return Verdict("no clear change", f"The robot's {went}, which may be chance.", latest)
     kind = "better" if fmean(latest) > first else "worse"
     return Verdict(kind, f"The robot got {kind}: its {went}.", latest)

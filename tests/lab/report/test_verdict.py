@@ -99,6 +99,7 @@ def test_an_unfinished_trip_counts_only_if_the_chart_shows_it(unfinished, counts
         (np.arange(600) > 380, "better"),
         (np.minimum(np.arange(60_000), 150) + np.resize([-200, 200], 60_000), "better"),
         (np.zeros(600), "no clear change"),
+        (np.where(np.arange(600) < 100, -22.9, -22.2), "no clear change"),
         (np.sin(np.arange(600) / 25), "no clear change"),
     ],
 )
