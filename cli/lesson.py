@@ -3,9 +3,7 @@
 from argparse import Namespace
 from importlib import import_module
 
-from ..lab.files import validated
 from ..lab.lessons import LESSONS
-from ..lab.runs.folder import REPORT_FILE, new_folder
 from ..lab.text import aligned
 from ..robot.run_folder import write_json
 from .output import Output
@@ -17,6 +15,9 @@ def run(args: Namespace) -> Output:
     if args.lesson is None:
         listing = aligned(list(LESSONS.items()))
         return Output({"lessons": LESSONS}, f"{listing}\n\nStart with: lightseeker lesson neuron")
+
+    from ..lab.files import validated  # slow to load, and the list needs neither
+    from ..lab.runs.folder import REPORT_FILE, new_folder
 
     lesson = import_module(f"..lab.lessons.{args.lesson}", __package__)
     flags = {name: getattr(args, name) for name in lesson.Options.model_fields if name in args}
