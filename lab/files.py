@@ -69,9 +69,15 @@ def _read_table(
 
 
 def validated(model: type[Model], table: Any, source: object) -> Model:
-    """Build the model, or list every problem with where it stands."""
-    try:
+    with explained(source):
         return model.model_validate(table)
+
+
+@contextmanager
+def explained(source: object) -> Iterator[None]:
+    """List every problem of a table with where it stands."""
+    try:
+        yield
     except ValidationError as error:
         problems = []
         for problem in error.errors(include_url=False)[:10]:
@@ -81,6 +87,8 @@ def validated(model: type[Model], table: Any, source: object) -> Model:
                 message += f", not {problem['input']!r:.60}."
             problems.append(": ".join(filter(None, [str(source), place, message])))
         raise BadInputError("\n".join(problems)) from error
+    except ValueError as error:
+        raise BadInputError(f"{source}: {error}") from error
 
 
 def copy_file(source: str | Path, target: str | Path) -> None:

@@ -7,7 +7,7 @@ from ..agent.errors import BadInputError, unknown
 from ..robot.config.table import plain_keys
 from ..sim.named_rooms import ROOM_NAMES, named_room
 from ..sim.room import Room
-from .files import read_toml, user_path, validated
+from .files import explained, read_toml, user_path
 
 Keys = Mapping[str, Any] | None
 
@@ -31,15 +31,14 @@ def room_maker(name: str, changes: Keys = None, scene: Keys = None) -> Callable[
             hint = unknown("room", name, ROOM_NAMES)
             raise BadInputError(f"{hint} A room of your own is the path of a .toml file.")
         table = read_toml(path)
-    try:
+    with explained(source):
         keys = dict(scene or {}) | plain_keys(table) | plain_keys(dict(changes or {}))
-    except ValueError as error:
-        raise BadInputError(f"{source}: {error}") from error
     like = str(keys.pop("like", "lamp"))
     if like.lower() not in ROOM_NAMES:
         raise BadInputError(f"{source}: like: {unknown('room', like, ROOM_NAMES)}")
 
     def make(seed: int) -> Room:
-        return named_room(like, seed, keys, lambda table: validated(Room, table, source))
+        with explained(source):
+            return named_room(like, seed, keys)
 
     return make

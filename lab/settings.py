@@ -12,7 +12,7 @@ from ..robot.config.table import Table, plain_key, plain_keys
 from ..robot.config.wiring import Wiring
 from ..sim.room import Room
 from ..tasks import Task
-from .files import validated
+from .files import explained
 from .learners import learners_with
 
 MOST_STEPS = 1_000_000
@@ -67,11 +67,9 @@ class Settings(Table):
     def changed(self, changes: Mapping[str, Any], source: object = "Settings") -> "Settings":
         """A checked copy. A name may have a dot, as in `drive.wheel_speed`."""
         table = self.given()
-        try:
+        with explained(source):
             _merge(table, to_jsonable_python(dict(changes), fallback=_as_list_or_number))
-        except ValueError as error:
-            raise BadInputError(f"{source}: {error}") from error
-        return validated(Settings, table, source)
+            return Settings.model_validate(table)
 
 
 def _as_list_or_number(value: Any) -> Any:

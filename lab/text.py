@@ -1,4 +1,4 @@
-"""Text for a terminal: tables, and commands to paste."""
+"""Text for people: tables, amounts, and commands to paste."""
 
 import os
 import shlex
@@ -23,3 +23,11 @@ def aligned(rows: Sequence[Sequence[object]]) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def in_seconds(seconds: float) -> str:
+    return f"{seconds:,.{1 if seconds < 10 else 0}f} s"
+
+
+def times(count: int) -> str:
+    return {1: "once", 2: "twice"}.get(count, f"{count:,} times")

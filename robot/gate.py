@@ -1,6 +1,7 @@
 """The one way to the motors: it applies the wiring signs and the limits."""
 
-from math import isfinite
+from functools import lru_cache
+from math import isfinite, isnan
 
 from .interface import RobotError
 
@@ -54,6 +55,15 @@ class MotorGate:
         if self._moving:
             self._robot.stop()
             self._moving = False
+
+
+@lru_cache(maxsize=32)  # a robot makes the same few moves again and again
+def within_limits(left: float, right: float, seconds: float) -> "tuple[int, int, int]":
+    """Two speeds and the milliseconds. Backends apply this too, for callers that have no gate."""
+    if isnan(left) or isnan(right) or isnan(seconds):
+        raise RobotError("Refused a move whose speed or time is not a number.")
+    left, right = (min(max(speed, -TOP_SPEED), TOP_SPEED) for speed in (left, right))
+    return round(left), round(right), round(1000 * min(max(seconds, 0.0), LONGEST_MOVE))
 
 
 def _limited(share: float) -> float:

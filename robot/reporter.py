@@ -57,7 +57,8 @@ class Reporter:
         self.number = step.number
         if self.events and not step.event:
             step.event = self.events.popleft()
-        step.weights = tuple(chain(*learner.weights))
+        if self._watchers:  # a sweep has none
+            step.weights = tuple(chain(*learner.weights))
         if robot.retries != self._retries:
             step.retries, self._retries = robot.retries - self._retries, robot.retries
         if monotonic() >= self._next_save:

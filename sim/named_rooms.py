@@ -1,6 +1,6 @@
 """The rooms that have a name, and what each seed draws in the real ones."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from random import Random
 from typing import Any
 
@@ -27,31 +27,21 @@ WINDOW_SHARES = (0.1, 0.4)
 SIDE_LIT = 0.5
 ROOM_NAMES = (*REAL_ROOMS, *STANDARD_ROOMS, RANDOM)
 
-Build = Callable[[dict[str, Any]], Room]
 
-
-def named_room(
-    name: str,
-    seed: int = 0,
-    changes: Mapping[str, Any] | None = None,
-    build: Build = Room.model_validate,
-) -> Room:
-    """The seed's room of that name. `changes` replaces keys, and the rest is drawn as ever.
-
-    `build` turns keys into a room, so a caller can report bad keys in its own way.
-    """
+def named_room(name: str, seed: int = 0, changes: Mapping[str, Any] | None = None) -> Room:
+    """The seed's room of that name. `changes` replaces keys, and the rest is drawn as ever."""
     name, changes = name.lower(), plain_keys(dict(changes or {}))
     if name in REAL_ROOMS:
         lamp = "bulb" if "lumens" in changes else Random(f"lamp {seed}").choice(USUAL_LAMPS)
         usual = {"lamp": "torch" if changes.get("hand") else lamp, "body": "drawn"}
-        return _real_room(seed, with_kit(seed, REAL_ROOMS[name] | usual | changes), build)
+        return _real_room(seed, with_kit(seed, REAL_ROOMS[name] | usual | changes))
     if name not in ROOM_NAMES:
         raise BadInputError(unknown("room", name, ROOM_NAMES))
     room = random_room(seed) if name == RANDOM else STANDARD_ROOMS[name]
     if str(changes.get("lamp")).lower() == "bare":  # it has one, whose light is given as readings
         del changes["lamp"]
     keys = room.model_dump(exclude_unset=True) | with_kit(seed, changes)
-    return build(keys) if changes else room
+    return Room.model_validate(keys) if changes else room
 
 
 def with_kit(seed: int, given: dict[str, Any]) -> dict[str, Any]:
@@ -69,7 +59,7 @@ def with_kit(seed: int, given: dict[str, Any]) -> dict[str, Any]:
     return drawn | given
 
 
-def _real_room(seed: int, given: dict[str, Any], build: Build) -> Room:
+def _real_room(seed: int, given: dict[str, Any]) -> Room:
     """The three lit rooms draw alike, so one seed is one room at three levels of light."""
     dice = Random(f"real room {seed}")
 
@@ -85,13 +75,13 @@ def _real_room(seed: int, given: dict[str, Any], build: Build) -> Room:
         "wall_reflectance": between(0.3, 0.7),
     }
     if given.get("line"):  # sensors that look down see nothing of the room
-        return build(drawn | given)
+        return Room.model_validate(drawn | given)
     # Windows and surroundings depend on these three, so they must be checked first.
     sizes = {key: (drawn | given)[key] for key in ("width", "depth", "field_of_view")}
-    shell = build(sizes | {"start_distance": 0.3})
+    shell = Room.model_validate(sizes | {"start_distance": 0.3})
     far = _draw_surroundings(dice, shell.field_of_view)
     drawn["windows"] = _fitting_windows(dice, shell.model_copy(update=far | {"floor_lux": 1}))
-    return build(drawn | ({} if "surroundings" in given else far) | given)
+    return Room.model_validate(drawn | ({} if "surroundings" in given else far) | given)
 
 
 def _draw_surroundings(dice: Random, field_of_view: float) -> dict[str, Any]:

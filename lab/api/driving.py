@@ -7,7 +7,7 @@ from ...agent.errors import BadInputError
 from ...robot.controls import Controls
 from ..driving import Interrupted, drive
 from ..files import user_path
-from ..learners import LearnerChoice, TaskChoice
+from ..learners import LearnerChoice, TaskChoice, global_chance
 from ..live.watch import Watch, attachment
 from ..report.run import write_run_report
 from ..runs.folder import LATEST, RunChoice, open_run
@@ -52,7 +52,8 @@ def learn(
         )
     source = open_run(from_log)
     source.announce(None)
-    run = learn_from_log(source, request, user_path(out) if out else None)
+    with global_chance(request.settings.seed):
+        run = learn_from_log(source, request, user_path(out) if out else None)
     write_run_report(run)
     return Run.of(run)
 

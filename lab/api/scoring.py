@@ -7,7 +7,7 @@ from ...agent import Learner
 from ...agent.errors import BadInputError
 from ...robot.controls import Controls
 from ..evaluation import checked_trials, evaluate_many, measure_of
-from ..evaluation.run_robots import robot_in
+from ..evaluation.batch_robots import robot_in
 from ..files import user_path
 from ..hardware.connecting import simulated
 from ..interrupts import stopped_by_signals

@@ -15,13 +15,16 @@ from ...robot.config.wiring import Wiring
 from ...robot.driver import Driver
 from ...sim.chassis import Chassis
 from ...sim.robot import SimRobot
-from ...sim.room import Room
+from ...sim.room import STANDARD_ROOMS, Room
 from ...sim.world import ARRIVAL_DISTANCE, Crowd, Floats, World
+from ..runs.record import Stretch
 
 # An array for each sensor, with one number for each robot.
 Readings = Sequence[Floats]
 Actions = NDArray[Any]
 Mask = NDArray[np.bool_]
+# One light and nothing else, so that a simulation of a physical robot shows only its policy.
+STAND_IN_ROOM = "lamp"
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,15 @@ class Cohort:
         sensors = len(self.wiring.sensors)
         if self.calibration and self.calibration.sensor_count not in (0, sensors):
             raise BadInputError(f"The calibration needs one value for each of {sensors} sensors.")
+
+
+def robot_in(stretch: Stretch, step: int | None = None) -> Cohort:
+    """The simulated robot at this step or at the end, or a stand-in for a physical one."""
+    settings, room = stretch.settings, stretch.room_at(step)
+    # A physical robot's calibration belongs to its own sensors.
+    calibration = settings.calibration if room else None
+    room = room or STANDARD_ROOMS[STAND_IN_ROOM]
+    return Cohort([room], [settings.seed], settings.drive, settings.wiring, calibration)
 
 
 class _BatchDriver(Driver):

@@ -12,9 +12,9 @@ from ...sim.world import Floats
 from ..runs.run import Run
 from ..runs.step_log import Log, stack
 from . import measure_of
+from .batch_robots import STAND_IN_ROOM, robot_in
 from .measure import Figures, Measure, joined
 from .policies import needs_only_weights, twin_of
-from .run_robots import STAND_IN_ROOM, robot_in
 
 MOMENTS, MOMENTS_ONE_BY_ONE = 20, 5
 

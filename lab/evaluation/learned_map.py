@@ -17,9 +17,8 @@ from ...tasks import TASKS
 from ..runs.record import Stretch
 from ..runs.run import Run
 from ..runs.step_log import stack
-from .batch_robots import Actions, Cohort, Mask, RobotBatch
+from .batch_robots import STAND_IN_ROOM, Actions, Cohort, Mask, RobotBatch, robot_in
 from .policies import frozen_policies
-from .run_robots import STAND_IN_ROOM, robot_in
 from .trials import drive_to_lamp
 
 # Degrees from straight ahead to the light; positive is to the left.

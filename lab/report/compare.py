@@ -8,10 +8,10 @@ from typing import Any
 
 from ...agent.errors import BadInputError
 from ..files import user_path
-from ..runs.amounts import in_seconds
 from ..runs.folder import REPORT_FILE, RunChoice, new_folder
 from ..runs.record import Stretch
 from ..runs.run import Run
+from ..text import in_seconds
 from . import charts
 from .compare_code import code_sections
 from .hand_ins import open_hand_in, student_names

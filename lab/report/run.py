@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ..runs.amounts import in_seconds, times
 from ..runs.folder import REPORT_FILE
 from ..runs.run import Run
+from ..text import in_seconds, times
 from . import charts
 from .history import stays_of
 from .page import COLOURS, Section, inline_html, short, write_page

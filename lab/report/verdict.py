@@ -9,10 +9,10 @@ import numpy as np
 from ...robot.record import POSE_COLUMNS
 from ...sim.world import Floats
 from ..evaluation.learned_map import seeks_light
-from ..runs.amounts import in_seconds, times
 from ..runs.record import Stretch
 from ..runs.run import Run
 from ..runs.stored import once_for_a_run
+from ..text import in_seconds, times
 from .history import Stay, stays_of
 from .trips import TRUE_ARRIVAL, distances, timed_trips
 from .words import learner_name, learns, robot_in_words

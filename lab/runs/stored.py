@@ -13,8 +13,8 @@ from ...robot.record import POSE_COLUMNS, Columns
 from ...robot.run_folder import LOG_FILE
 from ...sim.room import Room
 from ..settings import Settings
+from ..text import in_seconds, times
 from . import archive
-from .amounts import in_seconds, times
 from .record import Change, RunRecord, SavedWeights, Stretch
 from .step_log import Log, read_log
 

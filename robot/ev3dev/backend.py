@@ -7,17 +7,8 @@ from math import isnan
 from ev3dev2 import Device, DeviceNotFound
 
 from ...agent.spec import SENSOR_NAMES
-from ..gate import LONGEST_MOVE, TOP_SPEED
-from ..interface import (
-    AA_CELLS,
-    RECHARGEABLE_PACK,
-    Battery,
-    Clock,
-    GlitchError,
-    Robot,
-    RobotError,
-    SetupError,
-)
+from ..gate import within_limits
+from ..interface import AA_CELLS, RECHARGEABLE_PACK, Battery, Clock, GlitchError, Robot, SetupError
 from .device_types import COLOUR_SENSOR, SECONDS_TO_REPLUG
 from .motors import Motor
 from .ports import NotReadyError, Port, plugged_in
@@ -30,15 +21,6 @@ if TYPE_CHECKING:
 # A new device belongs to root until udev hands it over, which takes no fixed time.
 SECONDS_TO_GET_READY = 3.0
 NO_BRICK = "This is not an EV3 brick. To reach one: lightseeker learn --robot ssh://robot@HOST"
-
-
-@lru_cache(maxsize=32)  # a robot makes the same few moves again and again
-def _within_limits(left: float, right: float, seconds: float) -> "tuple[int, int, int]":
-    """Two speeds and a time in milliseconds."""
-    if isnan(left) or isnan(right) or isnan(seconds):
-        raise RobotError("Refused a move whose speed or time is not a number.")
-    left, right = (min(max(speed, -TOP_SPEED), TOP_SPEED) for speed in (left, right))
-    return round(left), round(right), round(1000 * min(max(seconds, 0.0), LONGEST_MOVE))
 
 
 class Ev3devRobot(Robot):
@@ -109,8 +91,7 @@ class Ev3devRobot(Robot):
             return None
 
     def drive(self, left: float, right: float, seconds: float) -> None:
-        """The gate's limits hold here too, for a program that does without the gate."""
-        left_speed, right_speed, milliseconds = _within_limits(left, right, seconds)
+        left_speed, right_speed, milliseconds = within_limits(left, right, seconds)
         left_motor, right_motor = self._motors
         # Both are aimed first, so that they start together, or neither does.
         left_motor.aim(left_speed, milliseconds)

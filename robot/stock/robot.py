@@ -5,7 +5,7 @@ from contextlib import suppress
 from math import isnan
 
 from ..config.wiring import Wiring
-from ..gate import LONGEST_MOVE, TOP_SPEED
+from ..gate import LONGEST_MOVE, within_limits
 from ..interface import Battery, GlitchError, Robot, RobotError, SetupError
 from .codec import MOTOR_PORTS, Command
 from .devices import NXT_LIGHT, SPEED_UNITS, device_name, wiring_problems
@@ -19,7 +19,7 @@ BUSY_SENSOR_SECONDS = 1.2
 SETTLE_SECONDS = 0.1
 BRAKING_MILLISECONDS = 150
 # A move starts only when it arrives, yet must end in time if we die just after sending it.
-WAY_THERE_SECONDS = 0.03
+LONGEST_SECONDS = LONGEST_MOVE - 0.03
 
 
 def _halt(ports: Sequence[str]) -> Command:
@@ -115,14 +115,10 @@ class StockRobot(Robot):
             self.link.exchange(stop)
 
     def _move(self, left: float, right: float, seconds: float) -> Command:
-        """Every move is built here, so the gate's limits hold for any caller."""
-        if any(map(isnan, (left, right, seconds))):
-            raise RobotError(f"Refused to drive at speeds {left} and {right} for {seconds} s.")
-        milliseconds = round(1000 * min(max(seconds, 0.0), LONGEST_MOVE - WAY_THERE_SECONDS))
+        left, right, milliseconds = within_limits(left, right, min(seconds, LONGEST_SECONDS))
         command = Command()
         for port, speed in zip(self._wiring.motors, (left, right), strict=True):
-            unit = SPEED_UNITS[self._status.types[port]]
-            units = round(min(max(speed, -TOP_SPEED), TOP_SPEED) / unit)
+            units = round(speed / SPEED_UNITS[self._status.types[port]])
             if units and milliseconds:
                 command.run_motor(port, units, milliseconds)
             else:

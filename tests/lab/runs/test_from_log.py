@@ -1,6 +1,9 @@
+import random
+
 import numpy as np
 import pytest
 
+import lightseeker
 from lightseeker.agent.textbook import TextbookLearner
 from lightseeker.lab.runs.folder import open_run
 from lightseeker.lab.runs.step_log import stack
@@ -24,6 +27,16 @@ def test_the_same_learner_gets_the_same_weights_from_its_own_log(chosen):
     for seed, source in enumerate(sources):
         again = learn_from_log(source, request(seed=seed, **chosen), None)
         assert np.array(again.weights) == pytest.approx(np.array(source.weights))
+
+
+def test_the_seed_fixes_a_students_own_dice():
+    class Noisy(TextbookLearner):
+        def reward(self, reading, next_reading):
+            return random.random()
+
+    source = recorded(steps=5)
+    first, second = (lightseeker.learn(from_log=source, learner=Noisy) for _ in range(2))
+    assert first.weights == second.weights
 
 
 def test_being_stuck_is_taken_from_the_log_where_the_readings_do_not_show_it(monkeypatch):
