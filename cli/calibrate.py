@@ -110,7 +110,7 @@ def _ask(request: Request) -> Output:
 
 
 def _forget(request: Request) -> Output:
-    stretch = first_stretch(request)
+    stretch = first_stretch(request, request.task_class())
     with backends.connect(stretch.settings, stretch.room) as connection:
         identify(connection, stretch, Controls())
     path = calibration_path(stretch)

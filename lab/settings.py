@@ -96,13 +96,14 @@ def full_name(name: str, learner_settings: Collection[str]) -> str:
     Where the learner and the room have a setting of the same name, it is the learner's.
     """
     name = plain_key(name)
-    if "." in name or name in Settings.model_fields:
+    head, dot, _ = name.partition(".")
+    if head in Settings.model_fields or (dot and head not in Room.model_fields):
         return name
     tables = {"learning": learner_settings} | {
         key: kind.model_fields for key, kind in TABLES.items()
     }
     for table, names in tables.items():
-        if name in names:
+        if head in names:
             return f"{table}.{name}"
     if learners_with(name):  # the learner will say whose setting it is
         return f"learning.{name}"

@@ -28,6 +28,7 @@ CURE = "Draw the curtains, switch other lights off, or use a brighter lamp."
 NO_WAY = "No light grew as the robot neared it, so forward could not be told from backward."
 WEAK = "Switching the lamp off showed where it is, but other light drowns it."
 UNSEEN = "The lamp is off, or is lost in other light."
+NOT_ON_A_LINE = "A line cannot show a reversed motor or the sensors' order. A lamp can."
 # Counts. Two views of the same light differ by less.
 LEAST_ADDED = 1.5
 
@@ -82,6 +83,7 @@ def _examine_line(scripted: ScriptedDrive, found: Findings) -> None:
         scripted.settings.wiring.sensors, view.min(axis=0), np.median(view, axis=0), strict=True
     ):
         found.notes.append(f"Port {port} reads {black:.0f} on the line and {white:.0f} beside it.")
+    found.notes.append(NOT_ON_A_LINE)
 
 
 def _examine(scripted: ScriptedDrive, found: Findings, scene: Scene | None) -> None:

@@ -15,7 +15,7 @@ from ...robot.config.drive import SLOWEST, STEP_SECONDS, TURN_RATIO, Calibration
 from ...robot.config.wiring import Wiring
 from ...robot.controls import Controls
 from ...robot.gate import TOP_SPEED
-from ...robot.interface import LIGHT_SENSOR, Brick
+from ...robot.interface import Brick
 from ...sim.named_rooms import DEFAULT_ROOM, with_kit
 from ...sim.room import Room
 from ...tasks import Task
@@ -168,11 +168,14 @@ def _settle_ports(
     stretch: Stretch, known: list[Wiring], earlier: Run | None, brick: Brick | None
 ) -> None:
     settings = stretch.settings
+    if settings.one_sensor and "sensors" not in stretch.given.get("wiring", {}):
+        if brick:
+            settings = settings.changed(
+                {"wiring.sensors": discovery.only_sensor(brick.ports, known)}
+            )
+        elif earlier and len(before := earlier.settings.wiring.sensors) == 1:
+            settings = settings.changed({"wiring.sensors": before})
     if brick:
-        lights = [port for port, device in brick.ports.items() if device == LIGHT_SENSOR]
-        is_named = "sensors" in stretch.given.get("wiring", {})
-        if settings.one_sensor and len(lights) == 1 and not is_named:
-            settings = settings.changed({"wiring.sensors": lights})
         wiring = discovery.find_wiring(settings.wiring, brick.ports, known).model_dump()
     else:
         usual = Wiring(sensors=earlier.settings.wiring.sensors) if earlier else Wiring()

@@ -34,6 +34,20 @@ def find_wiring(given: Wiring, ports: dict[str, str], known: Sequence[Wiring] = 
     return Wiring.model_validate(found | table)
 
 
+def only_sensor(ports: dict[str, str], known: Sequence[Wiring]) -> int:
+    """The port of the light sensor that points ahead, for `--one-sensor`."""
+    lights = list(map(int, _on(ports, LIGHT_SENSOR)))
+    alone = [old.sensors[0] for old in known if len(old.sensors) == 1 and old.sensors[0] in lights]
+    if alone or len(lights) == 1:
+        return [*alone, *lights][0]
+    if len(lights) == 2:
+        raise BadInputError(
+            f"There are light sensors in ports {_listed(lights)}. Name the one that points ahead, "
+            f"as in --set wiring.sensors={lights[0]}"
+        )
+    return _sensors(ports, known if lights else ())[1]
+
+
 def in_words(wiring: Wiring) -> str:
     names = SENSOR_NAMES[len(wiring.sensors)]
     parts = [

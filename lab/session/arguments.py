@@ -73,7 +73,7 @@ def _table_of(source: str | Path | Mapping[str, Any]) -> Mapping[str, Any]:
 
 def _with_full_names(changes: Mapping[str, Any], request: Request) -> dict[str, Any]:
     names = [plain_key(name) for name in changes]
-    if not all("." in name or name in Settings.model_fields for name in names):
+    if not all(name.partition(".")[0] in Settings.model_fields for name in names):
         own = {} if request.mode == "script" else request.learner_class().SETTINGS
         names = [full_name(name, own) for name in names]
     return set_once(zip(names, changes.values(), strict=True))

@@ -9,7 +9,7 @@ from lightseeker.lab.hardware.spin import first_repeat
 from lightseeker.lab.runs.folder import open_run
 from lightseeker.robot.gate import TOP_SPEED
 from lightseeker.sim.chassis import Chassis
-from lightseeker.tasks import task_class
+from lightseeker.tasks import TASKS, task_class
 
 
 def cabled(sensors=(1, 2, 3), motors="BC", signs=(1, 1)):
@@ -183,3 +183,14 @@ def test_a_lamp_that_hardly_grows_is_found_by_switching_it_off(cli, room, monkey
     assert "forward could not be told" in found["notes"][0]
     if is_on:  # the window is to the north, and the lamp to the east
         assert found["second_light"]["degrees"] == pytest.approx(90, abs=40)
+
+
+def test_forgetting_deletes_the_file_of_the_task_that_is_named(cli):
+    files = {task: cli("calibrate", "--task", task, "--json").data["file"] for task in TASKS}
+    for task, file in files.items():
+        forgot = cli("calibrate", "--forget", "--task", task, "--json").data
+        assert (forgot["file"], forgot["forgotten"]) == (file, True)
+
+
+def test_a_line_is_not_said_to_have_tested_the_motors(cli):
+    assert "cannot show a reversed motor" in cli("calibrate", "--task", "line").out

@@ -62,3 +62,17 @@ def test_a_known_order_is_kept_while_the_ports_are_the_same():
 def test_it_never_goes_on_with_fewer_sensors_than_before(lights):
     with pytest.raises(SetupError, match=r"had 3 light sensors before.*3 has none"):
         find_wiring(Wiring(), ports(lights), [Wiring()])
+
+
+@pytest.mark.parametrize(("cabled", "port"), [("4", 4), ("2,3,4", 3), ("1,2,4", 2)])
+def test_one_sensor_is_the_one_that_points_ahead_in_every_command(cli, cabled, port):
+    robot = ("--one-sensor", "--set", f"room.wiring.sensors={cabled}")
+    assert f"one light sensor in port {port}" in cli("learn", *robot, "--steps", 1).err
+    assert f"one light sensor in port {port}" in cli("seek", "--steps", 1).err
+    assert cli("evaluate", "--trials", 1).status == 0
+
+
+def test_one_sensor_of_two_has_to_be_named(cli):
+    robot = ("--one-sensor", "--set", "room.wiring.sensors=1,2", "--steps", 1)
+    assert "points ahead" in cli("learn", *robot).err
+    assert cli("learn", *robot, "--set", "sensors=1").status == 0

@@ -90,6 +90,12 @@ def test_bad_settings_name_their_cause(text, message):
         load_settings(saved(text))
 
 
+def test_a_short_name_may_lead_into_a_table_of_the_room():
+    assert load_settings(None, {"line.black": 20}).room == {"line": {"black": 20}}
+    with pytest.raises(BadInputError, match="Did you mean 'wiring'"):
+        load_settings(None, {"wring.sensors": 2})
+
+
 def test_another_encoding_is_named():
     Path("file.toml").write_text(SETTINGS, encoding="utf-16")
     with pytest.raises(BadInputError, match="UTF-8"):
