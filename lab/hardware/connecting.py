@@ -167,19 +167,19 @@ def _wheels(room: Room | None) -> tuple[float, float] | None:
 def _settle_ports(
     stretch: Stretch, known: list[Wiring], earlier: Run | None, brick: Brick | None
 ) -> None:
-    settings = stretch.settings
-    if settings.one_sensor and "sensors" not in stretch.given.get("wiring", {}):
-        if brick:
-            settings = settings.changed(
-                {"wiring.sensors": discovery.only_sensor(brick.ports, known)}
-            )
-        elif earlier and len(before := earlier.settings.wiring.sensors) == 1:
-            settings = settings.changed({"wiring.sensors": before})
+    settings, is_named = stretch.settings, "sensors" in stretch.given.get("wiring", {})
     if brick:
+        if settings.one_sensor and not is_named:
+            port = discovery.only_sensor(brick.ports, known)
+            settings = settings.changed({"wiring.sensors": port})
         wiring = discovery.find_wiring(settings.wiring, brick.ports, known).model_dump()
     else:
         usual = Wiring(sensors=earlier.settings.wiring.sensors) if earlier else Wiring()
-        wiring = [*known, usual][0].model_dump() | settings.wiring.model_dump(exclude_unset=True)
+        # Nothing is plugged in to go by, and a run's weights need as many sensors as it had.
+        alike = [one for one in known if not earlier or len(one.sensors) == len(usual.sensors)]
+        wiring = [*alike, usual][0].model_dump() | settings.wiring.model_dump(exclude_unset=True)
+        if not is_named and len(wiring["sensors"]) == len(usual.sensors) == 1:
+            wiring["sensors"] = usual.sensors
     stretch.settings = settings.changed({"wiring": wiring})
 
 

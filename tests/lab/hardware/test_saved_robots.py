@@ -135,3 +135,9 @@ def test_a_calibration_on_the_line_keeps_the_one_of_ambient_light_apart(brick):
     lamp, line = (resolved(robot="usb", task=task).settings for task in ("lamp", "line"))
     assert (lamp.calibration, line.calibration) == (UNEVEN, None)
     assert lamp.drive.turn_ratio == line.drive.turn_ratio == 0.25
+
+
+def test_calibrating_one_sensor_leaves_a_run_of_three_usable(cli):
+    cli("learn", "--steps", 1)
+    assert cli("calibrate", "--one-sensor").status == 0
+    assert "with three sensors" in cli("seek", "--steps", 1).err
