@@ -200,3 +200,22 @@ def test_only_listed_runs_are_served_and_a_report_cannot_act(page, start, layout
     for width, height in ((1024, 768), (390, 800)):
         page.set_viewport_size({"width": width, "height": height})
         assert layout_faults(15) == []
+
+
+def test_a_file_is_offered_by_what_its_class_comes_from(monkeypatch):
+    monkeypatch.setattr(offers, "usb_bricks", dict)
+    files = {
+        "shy": "from lightseeker.agent import DefaultLearner\nclass Shy(DefaultLearner): pass",
+        "shyer": "import shy\nclass Shyer(shy.Shy): pass",
+        "shyest": "from shyer import Shyer as Base\nclass Shyer(Base): pass",
+        "keep": "from lightseeker.tasks import Task\nclass Keep(Task): pass",
+        "keep_far": "from keep import Keep\nclass Far(Keep): pass",
+        "train": "from shy import Shy\nclass Notes(dict): pass",
+    }
+    for name, text in files.items():
+        Path(f"{name}.py").write_text(text)
+    own = {
+        part: [name for name in names if ".py" in name] for part, names in offers.offers().items()
+    }
+    assert own["learner"] == ["shy.py", "shyer.py", "shyest.py"]
+    assert own["task"] == ["keep.py", "keep_far.py"]
