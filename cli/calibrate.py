@@ -2,16 +2,17 @@
 
 from argparse import Namespace
 from dataclasses import asdict
+from pathlib import Path
 
 from ..agent.errors import BadInputError
 from ..agent.spec import SENSOR_NAMES
 from ..lab import backends
+from ..lab.hardware import saved_robots
 from ..lab.hardware.calibrate import Findings, calibrate
 from ..lab.hardware.connecting import connected, first_stretch, identify
 from ..lab.hardware.direction import confirm_direction
 from ..lab.hardware.discovery import in_words
 from ..lab.hardware.panorama import direction_in_words
-from ..lab.hardware.saved_robots import calibration_path, save_calibration, save_direction
 from ..lab.interrupts import stopped_by_signals
 from ..lab.runs.plan import Request
 from ..lab.runs.record import Stretch
@@ -57,9 +58,9 @@ def run(args: Namespace) -> Output:
             lines.append(_command_for(stretch, found.fitting_wiring))
         return Output(data, "\n\n".join(filter(None, [*parts, "\n".join(lines)])), 1)
     ratio = data["turn_ratio"] = round(found.turn_ratio, 3)
-    path = data["file"] = save_calibration(stretch, calibration, ratio)
+    path = data["file"] = saved_robots.save_calibration(stretch, calibration, ratio)
     if stretch.serial_number and stretch.direction_known:
-        save_direction(stretch)
+        saved_robots.save_direction(stretch)
     if calibration:
         data |= calibration.model_dump()
         names = SENSOR_NAMES[len(wiring.sensors)]
@@ -113,11 +114,13 @@ def _forget(request: Request) -> Output:
     stretch = first_stretch(request, request.task_class())
     with backends.connect(stretch.settings, stretch.room) as connection:
         identify(connection, stretch, Controls())
-    path = calibration_path(stretch)
-    there = path.exists()
-    path.unlink(missing_ok=True)
-    text = f"Deleted {path}." if there else f"{stretch.settings.robot} has no saved calibration."
-    return Output({"forgotten": there, "file": path}, text)
+    paths = saved_robots.calibration_path(stretch), saved_robots.direction_path(stretch)
+    there = sorted(set(filter(Path.exists, paths)))
+    for path in there:
+        path.unlink()
+    text = "\n".join(f"Deleted {path}." for path in there)
+    nothing = f"{stretch.settings.robot} has no saved calibration."
+    return Output({"forgotten": bool(there), "file": paths[0]}, text or nothing)
 
 
 def _command_for(stretch: Stretch, wiring: Wiring) -> str:

@@ -72,8 +72,21 @@ def calibration_path(stretch: Stretch) -> Path:
     return path
 
 
+def direction_path(stretch: Stretch) -> Path:
+    """Like a real brick, a virtual one drives the same way in any room and for any task."""
+    if room := stretch.room:
+        kind = backends.split_robot(stretch.settings.robot)[0]
+        return _path("directions", kind, to_json(room.wiring).decode())
+    return calibration_path(stretch)
+
+
 def load(stretch: Stretch) -> SavedRobot:
-    path, robot = calibration_path(stretch), stretch.settings.robot
+    saved = _read(calibration_path(stretch), stretch.settings.robot)
+    saved.motor_signs = _read(direction_path(stretch), saved.robot).motor_signs
+    return saved
+
+
+def _read(path: Path, robot: str) -> SavedRobot:
     try:
         table = read_json(path) if path.exists() else SavedRobot(robot=robot).plain()
         return upgraded(SavedRobot, table, path)
@@ -98,7 +111,7 @@ def save_direction(stretch: Stretch) -> None:
     saved, wiring = load(stretch), stretch.settings.wiring
     saved.motor_signs.pop("".join(wiring.motors[::-1]), None)
     saved.motor_signs["".join(wiring.motors)] = wiring.motor_signs
-    write_json(str(calibration_path(stretch)), saved.plain())
+    write_json(str(direction_path(stretch)), saved.plain())
 
 
 def confirm_brick(robot: str, brick: Brick, accept_another: bool) -> None:

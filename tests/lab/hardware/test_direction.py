@@ -157,3 +157,16 @@ def test_one_ctrl_c_ends_the_question():
         reply("Press Enter", "")
         process.send_signal(signal.SIGINT)
         assert process.wait(20) == 130
+
+
+def test_a_virtual_brick_is_asked_once_for_every_task_and_room(cli):
+    person = Person()
+    person.ask = lambda question, answers: person.questions.append(question) or answers[0]
+    person.signs_used("virtual:usb")
+    assert person.questions
+    for robot, task in [("virtual:usb", "line"), ("virtual:usb:lamp", "torch")]:
+        person.signs_used(robot, task=task, seed=3)
+        assert person.questions == []
+    assert cli("calibrate", "--forget", "--robot", "virtual:usb", "--json").data["forgotten"]
+    person.signs_used("virtual:usb", task="line")
+    assert person.questions
