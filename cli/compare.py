@@ -12,4 +12,5 @@ def run(args: Namespace) -> Output:
     settings = settings_table([row["run"] for row in found.rows], found.differences)
     parts = [aligned(table) for table in (found.table, settings) if table] + [found.result]
     data = {"result": found.result, "runs": found.rows, "differences": found.differences}
-    return Output(data | {"report": found.page}, "\n\n".join(parts) + f"\nReport: {found.page}")
+    text = "\n\n".join(parts) + f"\nReport: {found.page}"
+    return Output(data | {"broken": found.broken, "report": found.page}, text)

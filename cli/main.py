@@ -35,6 +35,8 @@ def _run(arguments: Sequence[str]) -> int:
         output = _execute(arguments)
     except (LightseekerError, OSError, UsageError) as error:
         output = _failure(str(error), 2 if isinstance(error, UsageError) else 1)
+    except MemoryError:
+        output = _failure("Out of memory. Close other programs, or use fewer or shorter runs.", 1)
     except KeyboardInterrupt:
         output = _failure("interrupted.", INTERRUPTED)
     text = json.dumps(output.data, default=str) if "--json" in arguments else output.text

@@ -33,6 +33,7 @@ class Comparison:
     # For each setting that is not the same in all runs, its value in each.
     differences: dict[str, list[str]]
     page: Path
+    broken: dict[str, str]  # for each hand-in that cannot be read, why
     _content: tuple[str, list[Section]] = field(repr=False)
 
     def __repr__(self) -> str:
@@ -49,12 +50,23 @@ def compare(runs: Iterable[RunChoice], out: str | Path | None = None) -> Compari
     """
     if isinstance(runs, str) or not isinstance(runs, Iterable):
         raise BadInputError("Give the runs as a list, as in compare([run, other]).")
-    opened = list(map(open_hand_in, runs))
-    if not opened:
-        raise BadInputError("Name the runs to compare, as in: lightseeker compare 1 2")
+    read, broken = [], {}
+    for choice in runs:
+        try:
+            read.append(_summed_up(choice))
+        except BadInputError as error:
+            if not (isinstance(choice, str | Path) and user_path(choice).exists()):
+                raise  # the mistake is in the command
+            broken[str(choice)] = str(error)
+    if not read:
+        nothing = "Name the runs to compare, as in: lightseeker compare 1 2"
+        raise BadInputError("\n".join(broken.values()) or nothing)
+    opened, summaries, rows = zip(*read, strict=True)
     names = student_names([run.name for run in opened])
-    summaries, rows = zip(*map(_summed_up, names, opened), strict=True)
-    result = _result(opened, summaries)
+    for name, summary, row in zip(names, summaries, rows, strict=True):
+        summary.name = row["run"] = name
+    left_out = (f"{name} is left out. {why}" for name, why in broken.items())
+    result = "\n".join([_result(opened, summaries), *left_out])
     # Rooms that were asked for alike may still differ, and then their keys are shown too.
     rooms = {(run.stretch.room_name, run.settings.seed, run.settings.task) for run in opened}
     differing = differences([shown_settings(run.stretch, len(rooms) == 1) for run in opened])
@@ -63,7 +75,7 @@ def compare(runs: Iterable[RunChoice], out: str | Path | None = None) -> Compari
     sections = [*_sections(summaries, table, differing), *code_sections(names, opened)]
     page = _page_path(out)
     write_page(page, TITLE, lead, sections)
-    return Comparison(result, list(rows), table, differing, page, (lead, sections))
+    return Comparison(result, list(rows), table, differing, page, broken, (lead, sections))
 
 
 def _result(runs: Sequence[Run], summaries: Sequence[Summary]) -> str:
@@ -82,15 +94,17 @@ def _measure(stretch: Stretch) -> object:
     return (stretch.task_code or stretch.settings.task.lower()).partition("-")[0]
 
 
-def _summed_up(name: str, run: Run) -> tuple[Summary, Row]:
-    # The copy knows no student's code, and lets go of its log, so many long runs fit in memory.
-    run = replace(run, own_learner=None, own_task=None)
-    summary, stretch = Summary(run, name), run.stretch
+def _summed_up(choice: RunChoice) -> tuple[Run, Summary, Row]:
+    """Each run's log, weights and history go before the next is read, so a class fits in memory."""
+    run = replace(open_hand_in(choice), own_learner=None, own_task=None)  # so no code is run
+    summary, stretch = Summary(run), run.stretch
+    record = run.record.model_copy(update={"stretches": [stretch]})
+    outline = Run(run.folder, record, run.saved.model_copy(update={"weights": [], "state": {}}))
     verdict, robot = summary.verdict, stretch.brick_name or stretch.settings.robot
     by_score = verdict.latest and not stretch.task_class().GOAL
     own = summary.timer.own_seconds_here() if verdict.latest else []
-    return summary, {
-        "run": name,
+    row = {
+        "run": "",
         "learner": learner_name(stretch) + ", from a log" * stretch.from_log,
         "robot": f"simulated, {stretch.room_name}" if stretch.room else robot,
         "simulated": stretch.room is not None,
@@ -105,6 +119,7 @@ def _summed_up(name: str, run: Run) -> tuple[Summary, Row]:
         "outcome": verdict.kind,
         "result": verdict.sentence,
     }
+    return outline, summary, row
 
 
 def _table(rows: Sequence[Row]) -> list[list[str]]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from difflib import unified_diff
 from pathlib import Path
 
+from ...agent.errors import BadInputError
 from ..files import read_text
 from ..learners import is_built_in, templates
 from ..runs.run import CODE_FOLDER, Run
@@ -20,7 +21,12 @@ def code_sections(names: Sequence[str], runs: Sequence[Run]) -> Iterator[Section
         if not files and not is_built_in(run.saved.learner):
             yield Section(f"The code of {name}", "This run holds no copy of it.")
         for path in files:
-            title, text = f"The code of {name}: {path.name.rpartition('-')[2]}", read_text(path)
+            title = f"The code of {name}: {path.name.rpartition('-')[2]}"
+            try:
+                text = read_text(path)
+            except BadInputError:
+                yield Section(title, "It is not UTF-8 text of at most 1 MB, so it is not shown.")
+                continue
             words, lines = _against_templates(text.splitlines())
             if lines and first_owner.setdefault(text, name) != name:
                 words, lines = f"The same as that of {first_owner[text]}.", []

@@ -34,9 +34,9 @@ class Curve(NamedTuple):
 class Summary:
     """A student's code runs only if the user gave it. `name` tells the runs of one page apart."""
 
-    def __init__(self, run: Run, name: str = "") -> None:
+    def __init__(self, run: Run) -> None:
         timeline, stretch = run.timeline, run.stretch
-        self.name, self.prefix = name, name and f"{name}: "
+        self.name = ""
         self.seconds = float(timeline["time"].max(initial=0))
         self.verdict, self.timer = verdict_of(run), timed_trips(run)
         self.marks = all_marks(run.record, logged_marks(timeline))
@@ -57,6 +57,10 @@ class Summary:
             span = time_after(timeline, stays_of(run)[-1][1:])
             curves["hand-written"] = Curve(span, np.full(2, trials.reference))
         self.curves = {name: curve for name, curve in curves.items() if len(curve.times)}
+
+    @property
+    def prefix(self) -> str:
+        return self.name and f"{self.name}: "
 
 
 @once_for_a_run

@@ -1,4 +1,6 @@
+import json
 import shutil
+import tracemalloc
 from pathlib import Path
 
 import pandas as pd
@@ -142,3 +144,46 @@ def test_the_parts_that_a_student_deleted_do_not_bury_their_own_lines(cli):
     section = sections_of(compare([learned(learner="anna.py", steps=1)]))
     changes = section["The code of 001-learn: anna.py"].code.splitlines()
     assert [line[:4] for line in changes if line[0] in "+-"] == ["- … ", "+   ", "+   "]
+
+
+def test_a_hand_in_that_cannot_be_read_is_listed_and_the_class_is_compared(cli):
+    for name in ("anna", "ben", "cleo"):
+        learned(steps=5, out=Path(name), learner=own_learner())
+    Path("ben/steps.csv").write_text("my answers\n")
+    next(Path("cleo/code").iterdir()).write_bytes(b"# caf\xe9")
+    Path("dan.zip").write_text("no zip")
+    answer = cli("compare", "anna", "ben", "cleo", "dan.zip", "--json")
+    assert (answer.status, [row["run"] for row in answer.data["runs"]]) == (0, ["anna", "cleo"])
+    assert list(answer.data["broken"]) == ["ben", "dan.zip"]
+    assert "dan.zip is left out. Cannot unpack" in Path(answer.data["report"]).read_text("utf-8")
+    assert "not a step log" in cli("compare", "anna", "ben").out
+    nothing = cli("compare", "ben", "dan.zip")
+    assert nothing.status == 1
+    assert "not a step log" in nothing.err
+    assert "dan.zip" in nothing.err
+
+
+def test_a_class_needs_no_more_memory_than_its_largest_run():
+    run = learned(steps=5, learner=own_learner())
+    saved = json.loads((run.folder / "weights.json").read_text())
+    saved["state"]["table"] = [[0.5]] * 100_000
+    (run.folder / "weights.json").write_text(json.dumps(saved))
+
+    def peak(count):
+        tracemalloc.start()
+        try:
+            compare([run.folder] * count)
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    compare([run.folder])  # the first one imports the charts
+    assert peak(4) < 1.5 * peak(1)
+
+
+def test_running_out_of_memory_is_said_plainly(cli, monkeypatch):
+    learned(steps=5)
+    monkeypatch.setattr(json, "loads", lambda _: bytes(2**62))
+    answer = cli("compare", 1)
+    assert answer.status == 1
+    assert "Out of memory" in answer.err
