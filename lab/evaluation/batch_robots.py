@@ -14,8 +14,9 @@ from ...robot.config.drive import WHEEL_SPEED, Calibration, Drive
 from ...robot.config.wiring import Wiring
 from ...robot.driver import Driver
 from ...sim.chassis import Chassis
+from ...sim.named_rooms import named_room
 from ...sim.robot import SimRobot
-from ...sim.room import STANDARD_ROOMS, Room
+from ...sim.room import Room
 from ...sim.world import ARRIVAL_DISTANCE, Crowd, Floats, World
 from ..runs.record import Stretch
 
@@ -81,10 +82,11 @@ class Cohort:
 
 def robot_in(stretch: Stretch, step: int | None = None) -> Cohort:
     """The simulated robot at this step or at the end, or a stand-in for a physical one."""
-    settings, room = stretch.settings, stretch.room_at(step)
+    settings = stretch.settings
+    room = stretch.room_at(step) if stretch.has_room_for_task() else None
     # A physical robot's calibration belongs to its own sensors.
     calibration = settings.calibration if room else None
-    room = room or STANDARD_ROOMS[STAND_IN_ROOM]
+    room = room or named_room(STAND_IN_ROOM, stretch.settings.seed, stretch.task_class().ROOM)
     return Cohort([room], [settings.seed], settings.drive, settings.wiring, calibration)
 
 

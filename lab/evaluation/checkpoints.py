@@ -60,7 +60,7 @@ def score_checkpoints(run: Run, learner: Learner, log: Log) -> CheckpointScores 
         many = replace(robot, rooms=[*robot.rooms] * len(alike), seeds=[*robot.seeds] * len(alike))
         measure = kind(learner.TASK, robot, ceil(kind.USUAL_TRIALS / 2))
         parts.append(measure.figures(alike, many))
-    room = stretches[-1].room_name if stretches[-1].room else STAND_IN_ROOM
+    room = stretches[-1].room_name if stretches[-1].has_room_for_task() else STAND_IN_ROOM
     return CheckpointScores(log["step"], log["time"], joined(parts), measure, room)
 
 

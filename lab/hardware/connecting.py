@@ -131,14 +131,15 @@ def _choose_robot_and_room(stretch: Stretch, request: Request, task: type[Task])
                 f"{run.name} was learned on a physical robot. Name it: --robot {robot}"
             )
         stretch.settings = stretch.settings.changed({"robot": robot})
-    if earlier and earlier.room and not (name or earlier.is_other_task(request.task_choice())):
+    is_fresh = name or (earlier and earlier.is_other_task(request.task_choice()))
+    if earlier and earlier.room and earlier.stretch.has_room_for_task() and not is_fresh:
         before = earlier.stretch
         stretch.room_name, stretch.swapped = before.room_name, before.swapped_at_end
         keys = earlier.room.model_dump() | with_kit(stretch.settings.seed, given.room)
         stretch.room = validated(Room, keys, "The run's room")
         _carry_on(stretch, _set_for(earlier, include={"room"}))
     else:
-        stretch.room_name = name or DEFAULT_ROOM
+        stretch.room_name = backends.split_robot(stretch.settings.robot)[1] or DEFAULT_ROOM
         stretch.room = load_room(stretch.room_name, stretch.settings.seed, given.room, task.ROOM)
 
 

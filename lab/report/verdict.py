@@ -162,7 +162,8 @@ def _by_score(run: Run, stay: Stay) -> Verdict:
     scores = scores[np.isfinite(scores) & (run.timeline["step"] > stay.first_step)]
     if not len(scores):
         return Verdict("too early", "No step of this run has a score.")
-    mean = f"the robot's mean score was {scores.mean():.3g}."
+    what = "score" if np.isfinite(run.scores).any() else "reward"
+    mean = f"the robot's mean {what} was {scores.mean():.3g}."
     seconds = (stay.last_step - stay.first_step) * stretch.settings.drive.step_seconds
     if seconds < ENOUGH_SECONDS or len(scores) < PARTS:
         return Verdict("too early", f"It is too early to tell: {mean}")
@@ -171,7 +172,7 @@ def _by_score(run: Run, stay: Stay) -> Verdict:
     first, latest = parts[:2].mean(), _means(scores[-len(scores) // 3 :], PARTS // 3)
     if not learns(stretch):
         return Verdict("not learning", f"{_unlearning(stretch)}, {mean}", latest)
-    went = f"mean score went from {first:.3g} at first to {fmean(latest):.3g} lately"
+    went = f"mean {what} went from {first:.3g} at first to {fmean(latest):.3g} lately"
     # The second bound is for a robot that learned late, whose own progress would pass for drift.
     chance = min(_drift(parts[len(parts) // 3 :]), max(3 * pstdev(latest), scores.std()))
     if abs(fmean(latest) - first) <= max(chance, SMALLEST_CHANGE * abs(first), 1e-9):

@@ -120,6 +120,13 @@ class Stretch(Part):
             return task_class(name)
         return type("OwnTask", (Task,), dict(self.task_words or {}))
 
+    def has_room_for_task(self) -> bool:
+        """Not on a physical robot, nor after learning from a log of another task's scene."""
+        if not (self.room and self.from_log and self.settings.task.lower() in TASKS):
+            return self.room is not None
+        scene = {key for key in ("hand", "line") if getattr(self.room, key)}
+        return scene == self.task_class().ROOM.keys()
+
     def spec(self) -> RobotSpec:
         return RobotSpec(len(self.settings.wiring.sensors), self.actions)
 

@@ -49,7 +49,12 @@ class Scorer(Watcher):
             self._seen = task.look(step.reading)
         step.reading, step.next_reading = self._seen, task.look(step.next_reading)
         self._seen = step.next_reading
-        return float(task.score(step))
+        try:
+            return float(task.score(step))
+        except LightseekerError as error:
+            if step.pose is None:
+                error.args = (f"{error} Only a simulated robot has a step.pose.",)
+            raise
 
 
 def scorers_for(plan: Plan, to_warn: Sequence[Watcher]) -> list[Scorer]:

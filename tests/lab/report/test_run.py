@@ -9,14 +9,21 @@ import pytest
 
 import lightseeker
 from lightseeker.lab.report.run import report_of, run_page, write_run_report
+from lightseeker.lab.report.summary import Summary
 from lightseeker.lab.report.trips import TripTimer
 from lightseeker.lab.report.verdict import verdict_of
 from lightseeker.lab.report.words import terms_of
+from lightseeker.lab.rooms import load_room
 from lightseeker.lab.runs.folder import open_run
 from lightseeker.lab.runs.record import Stretch
 from lightseeker.lab.session.carrying_out import RunFailedError
 from lightseeker.lab.settings import Settings
+from lightseeker.robot.config.wiring import Wiring
 from lightseeker.robot.interface import RobotError
+from lightseeker.sim.chassis import Chassis
+from lightseeker.sim.robot import SimRobot
+from lightseeker.sim.world import World
+from lightseeker.tasks import Task, task_class
 from support.browsers import chromium
 from support.live import MARKUP, furnished_robot, learned_without_poses, own_learner, trip_seconds
 from support.pages import figure_faults, phone_faults
@@ -267,3 +274,40 @@ def test_a_network_is_not_explained_by_the_linear_rule():
     terms = dict(terms_of(Stretch(settings=Settings(learner="mlp"))))
     assert "network" in terms["The learner"]
     assert not {"Weights", "Update"} & terms.keys()
+
+
+@pytest.mark.parametrize("task", ["torch", "line"])
+def test_a_physical_robots_trials_have_what_its_task_needs(task):
+    kind = task_class(task)
+    chassis = Chassis(World(load_room("lamp", scene=kind.ROOM), 0), Wiring())
+    run = lightseeker.learn(SimRobot(chassis, Wiring(), kind.SENSOR_MODE), steps=60, task=task)
+    assert run.room is None
+    assert Summary(run).trials.reference > 0
+    assert "Simulated trials" in (run.folder / "report.html").read_text("utf-8")
+    assert lightseeker.compare([run, lightseeker.learn(from_log=run)]).broken == {}
+
+
+@pytest.mark.parametrize(("driven", "learned_task"), [("lamp", "torch"), ("torch", "lamp")])
+def test_a_task_learned_from_another_tasks_log_is_scored_in_its_own_scene(driven, learned_task):
+    log = lightseeker.learn("sim:lamp", steps=30, task=driven)
+    run = lightseeker.learn(from_log=log, task=learned_task)
+    fresh = lightseeker.evaluate(run, room="curtained")
+    assert lightseeker.evaluate(run).data == fresh.data
+    assert bool(Summary(run).trials.measure.cohort.rooms[0].hand) == (learned_task == "torch")
+    resumed = lightseeker.learn(resume=run, steps=1).stretch
+    assert (resumed.room_name, bool(resumed.room.hand)) == ("lamp", learned_task == "torch")
+
+
+def test_a_score_that_needs_the_pose_is_explained_on_a_physical_robot():
+    class Near(Task):
+        def reward(self, step):
+            return step.next_reading[1]
+
+        def score(self, step):
+            return -abs(step.pose[0])
+
+    robot = SimRobot(Chassis(World(load_room("lamp"), 0), Wiring()), Wiring())
+    run = lightseeker.learn(robot, steps=20, task=Near)
+    assert "mean reward was" in verdict_of(run).sentence
+    with pytest.raises(lightseeker.LightseekerError, match="Only a simulated robot has"):
+        lightseeker.evaluate(run, robot=robot)
