@@ -128,8 +128,10 @@ def _on_a_robot(run: Run, request: Request, learner: Learner, count: int) -> Sco
 def _verdict(ours: dict[str, Any], theirs: dict[str, Any], other: str) -> str:
     if ours.get("arrivals") == theirs.get("arrivals") == 0:
         return f"Neither the learned weights nor the {other} controller arrived."
+    if ours["high"] is None:
+        return "One turn each does not show which is better."
     words = ("are faster", "are slower") if "arrivals" in ours else ("score less", "score more")
     for lower, higher, word in zip((ours, theirs), (theirs, ours), words, strict=True):
-        if lower["high"] is not None and lower["high"] < higher["low"]:
+        if lower["high"] < higher["low"]:
             return f"The learned weights {word} than the {other} controller."
     return "These turns do not show which is better, since the two ranges overlap."

@@ -16,7 +16,7 @@ from ..runs.step_log import Log
 from ..runs.stored import once_for_a_run
 from .history import all_marks, logged_marks, stays_of, time_after
 from .trips import TripTimer, timed_trips
-from .verdict import scores_of, verdict_of
+from .verdict import verdict_of
 from .words import learns
 
 MOST_POINTS = 300
@@ -104,7 +104,7 @@ def _trials(run: Run, learner: Learner, log: Log) -> CheckpointScores | None:
 def _progress_curves(run: Run, timer: TripTimer) -> dict[str, Curve]:
     """When its trips ended, and how long they took. Of very many, the means of neighbours."""
     if not run.stretch.task_class().GOAL:
-        return {"score": _running_mean(run.timeline["time"], scores_of(run))}
+        return {"score": _running_mean(run.timeline["time"], run.scores)}
     ends = time_after(run.timeline, [trip.step for trip in timer.trips])
     seconds = np.array([trip.seconds for trip in timer.trips], float)
     by_hand = np.isnan(seconds)

@@ -152,17 +152,18 @@ def _likely_cause(run: Run, stay: Stay) -> str:
     return "Its goal may be too far or too faint to sense, or its choices may lead elsewhere."
 
 
-def scores_of(run: Run) -> Floats:
-    """The task's score for each step. Where the run has none, the learner's reward stands in."""
-    return run.scores if np.isfinite(run.scores).any() else run.timeline["reward"]
-
-
 def _by_score(run: Run, stay: Stay) -> Verdict:
-    stretch, scores = run.stretch, scores_of(run)
+    """With no score, the reward stands in. It cannot be ranked against another run's score."""
+    if np.isfinite(run.scores[run.timeline["step"] > stay.first_step]).any():
+        return _by_means(run, stay, run.scores, "score")
+    return _by_means(run, stay, run.timeline["reward"], "reward")._replace(latest=())
+
+
+def _by_means(run: Run, stay: Stay, scores: Floats, what: str) -> Verdict:
+    stretch = run.stretch
     scores = scores[np.isfinite(scores) & (run.timeline["step"] > stay.first_step)]
     if not len(scores):
         return Verdict("too early", "No step of this run has a score.")
-    what = "score" if np.isfinite(run.scores).any() else "reward"
     mean = f"the robot's mean {what} was {scores.mean():.3g}."
     seconds = (stay.last_step - stay.first_step) * stretch.settings.drive.step_seconds
     if seconds < ENOUGH_SECONDS or len(scores) < PARTS:

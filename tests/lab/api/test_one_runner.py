@@ -106,3 +106,8 @@ def test_numbers_from_numpy_are_settings_like_any_other():
         lightseeker.learn(lumens=object())
     with pytest.raises(LightseekerError, match="named by its path"):
         lightseeker.evaluate(run, room=run.room)
+
+
+def test_one_turn_each_claims_no_ranges():
+    score = lightseeker.evaluate(lightseeker.learn(task="line", steps=1), robot="sim", trials=1)
+    assert score.verdict == "One turn each does not show which is better."

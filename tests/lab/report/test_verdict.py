@@ -129,3 +129,12 @@ def test_a_winner_needs_more_than_luck(other, unfinished, opening):
 def test_the_higher_score_wins():
     verdicts = {str(level): verdict_of(with_scores([level] * 300)) for level in (-5, -1)}
     assert best_of(verdicts, by_trips=False).startswith("-1 ended best")
+
+
+def test_a_reward_that_stands_in_is_neither_ranked_nor_drawn_as_a_score():
+    own, rising = Stretch(settings=Settings(task="mine.py")), np.linspace(0, 100, 600)
+    unscored = made_up(600, own, score=np.full(600, np.nan), reward=rising)
+    verdicts = {"anna": verdict_of(unscored), "ben": verdict_of(with_scores(rising / 100))}
+    assert "its mean reward went" in verdicts["anna"].sentence
+    assert best_of(verdicts, by_trips=False).startswith("Only ben")
+    assert len(_progress_curves(unscored, timed_trips(unscored))["score"].times) == 0
