@@ -101,7 +101,7 @@ def _summed_up(choice: RunChoice) -> tuple[Run, Summary, Row]:
     record = run.record.model_copy(update={"stretches": [stretch]})
     outline = Run(run.folder, record, run.saved.model_copy(update={"weights": [], "state": {}}))
     verdict, robot = summary.verdict, stretch.brick_name or stretch.settings.robot
-    by_score = verdict.latest and not stretch.task_class().GOAL
+    has_goal = bool(stretch.task_class().GOAL)
     own = summary.timer.own_seconds_here() if verdict.latest else []
     row = {
         "run": "",
@@ -110,11 +110,11 @@ def _summed_up(choice: RunChoice) -> tuple[Run, Summary, Row]:
         "simulated": stretch.room is not None,
         "steps": len(run.timeline["step"]),
         "seconds": summary.seconds,
-        "arrivals": 0 if stretch.from_log else len(summary.timer.trips),
+        "arrivals": (0 if stretch.from_log else len(summary.timer.trips)) if has_goal else None,
         # These two are of the latest robot and room, and None if it never arrived by itself.
         "first_trip_seconds": own[0] if own else None,
         "latest_trip_seconds": fmean(verdict.latest) if own else None,
-        "latest_score": fmean(verdict.latest) if by_score else None,
+        "latest_score": fmean(verdict.latest) if verdict.latest and not has_goal else None,
         "failed": verdict.kind in ("failed", "diverged"),
         "outcome": verdict.kind,
         "result": verdict.sentence,
@@ -130,7 +130,7 @@ def _table(rows: Sequence[Row]) -> list[list[str]]:
             "learner": row["learner"],
             "robot": row["robot"],
             "steps": f"{row['steps']:,}",
-            "arrivals": row["latest_score"] is None and f"{row['arrivals']:,}",
+            "arrivals": row["arrivals"] is not None and f"{row['arrivals']:,}",
             "first trip": row["first_trip_seconds"] and in_seconds(row["first_trip_seconds"]),
             "latest trips": row["latest_trip_seconds"] and in_seconds(row["latest_trip_seconds"]),
             "latest score": row["latest_score"] is not None and f"{row['latest_score']:.3g}",

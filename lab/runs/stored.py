@@ -139,7 +139,8 @@ class StoredRun:
     def summary(self) -> str:
         text, task = self.duration(), self.stretch.task_class()
         if task.GOAL:
-            text += f", {task.EVENTS.get(task.GOAL[0], task.GOAL[0])} {times(self.arrivals)}"
+            goal = task.EVENTS.get(task.GOAL[0], task.GOAL[0])
+            text += f", {goal} {times(self.arrivals)} by its own count"
         elif np.isfinite(self.scores).any():
             text += f", mean score {np.nanmean(self.scores):.3g}"
         text += "."

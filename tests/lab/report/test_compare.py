@@ -98,6 +98,7 @@ def test_a_room_file_that_was_edited_between_two_runs_shows():
     # A task brings a room of its own, which is no news.
     other_tasks = compare([learned(task=task, steps=1) for task in ("line", "torch")])
     assert not [name for name in other_tasks.differences if name.startswith("room.")]
+    assert [row["arrivals"] for row in other_tasks.rows] == [None, 0]
 
 
 def test_a_hand_in_is_named_after_the_student():
