@@ -84,6 +84,9 @@ def diverged(alpha: float) -> DivergedError:
 class GreedyPolicy:
     """A frozen copy of the weights that always takes the action of highest value."""
 
+    # The learner that works out `features` for this policy alone, if there is one.
+    twin = None  # type: Any
+
     def __init__(self, weights: "Sequence[Vector]", features: "Callable[[Reading], Vector]"):
         self.weights = [list(row) for row in weights]
         self.features = features

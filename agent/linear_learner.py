@@ -147,7 +147,9 @@ class LinearLearner(Learner):
         twin = Learner.untrained(self)
         if self.inputs.__module__ != __name__:  # a student's inputs may use what was learned
             Learner.restore(twin, Learner.state(self))
-        return GreedyPolicy(self.weights, twin._observe)  # type: ignore[attr-defined]
+        policy = GreedyPolicy(self.weights, twin._observe)  # type: ignore[attr-defined]
+        policy.twin = twin
+        return policy
 
     def _observe(self, reading: "Reading") -> "Vector":
         """Take in the next reading, and return its inputs."""

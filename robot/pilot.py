@@ -3,6 +3,7 @@
 from time import perf_counter
 
 from ..agent.errors import DivergedError
+from ..agent.linear import GreedyPolicy
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,6 +40,8 @@ class Pilot:
         began = perf_counter()
         if self.frozen and self.is_fresh:
             self._policy = self.learner.policy()
+            if isinstance(self._policy, GreedyPolicy) and self._policy.twin:
+                self._policy.twin.task = self.task  # which remembers the room from trip to trip
         self.is_fresh = False
         action = (self._policy or self.learner.act)(reading)
         self.seconds = perf_counter() - began

@@ -53,6 +53,19 @@ class Short(Task):
             yield "back off", (-1, -1)
 
 
+def test_frozen_weights_see_through_the_running_task_which_remembers_earlier_trips():
+    class Counting(Short):
+        looks = 0
+
+        def look(self, reading):
+            self.looks += 1
+            return reading
+
+    bench = Bench(task=Counting, mode="seek", steps=10)
+    bench.run()
+    assert bench.learner.task.looks == 6
+
+
 def phases(steps):
     return "".join(step.phase[0] for step in steps)
 
