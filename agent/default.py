@@ -23,13 +23,13 @@ if TYPE_CHECKING:
 
 class DefaultLearner(LinearLearner):
     SETTINGS = {
-        "alpha": Setting(0.65, 0.0, 2.0, "first step size"),
-        "settle": Setting(4.0, 0.1, 1e9, "experience that halves the step size"),
-        "fade": Setting(0.002, 0.0, 0.5, "share of experience lost a step, to stay adaptable"),
-        "curiosity": Setting(1.0, 0.0, 100.0, "bonus for actions that it knows little about"),
+        "alpha": Setting(0.8, 0.0, 2.0, "first step size"),
+        "settle": Setting(4.7, 0.1, 1e9, "experience that halves the step size"),
+        "fade": Setting(0.003, 0.0, 0.5, "share of experience lost a step, to stay adaptable"),
+        "curiosity": Setting(0.6, 0.0, 100.0, "bonus for actions that it knows little about"),
         "hold": Setting(3.0, 0.0, 100.0, "steps for which an action is tried"),
-        "span": Setting(3, 1, 20, "steps over which the reward is measured"),
-        "delay": Setting(2, 0, 20, "steps from an action to the middle of its effect"),
+        "span": Setting(2, 1, 20, "steps over which the reward is measured"),
+        "delay": Setting(1, 0, 20, "steps from an action to the middle of its effect"),
         "gamma": Setting(0.0, 0.0, 1.0, "weight of future reward"),
         **Lamp.SETTINGS,
     }

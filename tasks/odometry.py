@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 # slowly is likely to be wider, so the guess is divided by this power of its turn ratio.
 TRACK, WIDER = 0.104, 0.2
 REVOLUTION = 2 * pi
+# Spins are counted roughly, so each radian of one takes this share off the course before it.
+SPIN_DOUBT = 0.2
 
 
 class Odometer:
@@ -25,11 +27,18 @@ class Odometer:
         # Since the start. Driving backward and turning right count down.
         self.ahead = self.heading = 0.0
         self.place = 0j  # in metres from the start. It drifts, above all with a wrong turn_ratio
+        self.course = 0j  # the same for the latest way, since a task last set it to 0
 
     def add(self, wheels: "Sequence[float]", seconds: float) -> None:
         left, right = wheels
         half_turn = self._turn_rate * seconds / 2
         forward = (left + right) * half_turn * self._half_track
-        self.heading += (right - left) * half_turn
-        self.ahead += forward
-        self.place += rect(forward, self.heading)
+        turn = (right - left) * half_turn
+        self.heading += turn
+        if forward:
+            way = rect(forward, self.heading)
+            self.ahead += forward
+            self.place += way
+            self.course += way
+        else:
+            self.course *= 1 - SPIN_DOUBT * abs(turn)

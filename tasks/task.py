@@ -91,7 +91,7 @@ class Task:
 
     def way_out(self, event: str) -> "Moves[None]":
         """The moves to the next start. With no event, they only unwind the cable."""
-        for wheels in self.moves.backing(far=True) if event else ():
+        for wheels in self.moves.backing() if event else ():
             yield "back off", wheels
         for wheels in self.moves.turning(unwinding=not event):
             yield "turn away", wheels

@@ -69,7 +69,7 @@ class TorchEye(Eye):
         pick, brightest, several = self._pick, reduce(self._larger, reading), len(reading) > 1
         dark = brightest < self._room
         if not several:
-            dark = dark | (self._last[1] + NOISE < LIT_SHARE * self._peak)
+            dark = dark | (self._middle + NOISE < LIT_SHARE * self._peak)
         changed = dark | (abs(brightest - self._level) > SAME)
         self._level = pick(changed, brightest, self._level)
         self._steady = pick(changed, 0, self._steady + 1)

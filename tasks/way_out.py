@@ -1,6 +1,7 @@
 """The moves that take the robot away from its goal or an obstacle, and that unwind a cable."""
 
-from cmath import phase
+from cmath import phase, rect
+from math import inf
 from random import Random
 
 from .odometry import REVOLUTION
@@ -19,7 +20,7 @@ class WayOut:
     """Each method returns one pair of wheel shares for each step."""
 
     # On a cable, the robot drives half of the way home from this many metres.
-    leash = float("inf")
+    leash = inf
 
     def __init__(
         self, odometer: "Odometer", back_off_steps: int, tethered: bool, seed: int
@@ -35,20 +36,25 @@ class WayOut:
             abs(odometer.heading) > MOST_WINDING or abs(odometer.place) > self.leash
         )
 
-    def backing(self, far: bool, metres: float = 0.0) -> "list[Sequence[float]]":
-        """Straight back, where the way was free and a lamp's beam reaches. If not far, `metres`."""
-        steps = self._back_off_steps
-        return [(-1, -1)] * (steps if far else min(steps, round(metres / self._odometer.stride)))
+    def lining_up(self) -> "Sequence[Sequence[float]]":
+        """With the way that it came, which was free, and which a lamp's beam reaches."""
+        odometer = self._odometer
+        return self._spinning(phase(odometer.course * rect(1, -odometer.heading) or 1))
+
+    def backing(self, at_most_metres: float = inf) -> "Sequence[Sequence[float]]":
+        return [(-1, -1)] * round(min(self._back_off_steps, at_most_metres / self._odometer.stride))
 
     def turning(self, unwinding: bool) -> "Sequence[Sequence[float]]":
         odometer = self._odometer
         heading, place = odometer.heading, odometer.place
         if self._tethered and abs(place) > self.leash:
             turn = phase(-place) - heading  # to face the start, with the cable unwound
-            side, steps = 1 if turn > 0 else -1, round(abs(place) / 2 / odometer.stride)
-            return [(-side, side)] * round(abs(turn) / odometer.spin) + [(1, 1)] * steps
-        side, turn = self._random.choice((-1, 1)), self._random.uniform(1 / 3, 1 / 2) * REVOLUTION
+            return self._spinning(turn) + [(1, 1)] * round(abs(place) / 2 / odometer.stride)
+        side, turn = self._random.choice((-1, 1)), self._random.uniform(1 / 4, 1 / 2) * REVOLUTION
         if self._tethered:
             side = -1 if heading > 0 else 1
             turn = abs(heading) if unwinding else turn
-        return [(-side, side)] * max(1, round(turn / self._odometer.spin))
+        return self._spinning(side * max(turn, odometer.spin))
+
+    def _spinning(self, turn: float) -> "list[tuple[int, int]]":
+        return [(-1, 1) if turn > 0 else (1, -1)] * round(abs(turn) / self._odometer.spin)

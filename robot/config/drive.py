@@ -25,7 +25,7 @@ class Drive(Table):
     # The degrees that the body turns in a spin, for each degree of the motors.
     turn_ratio: TurnRatio = TURN_RATIO
     arrive_at: float = Field(101.0, gt=0, le=101)  # no reading reaches 101
-    back_off_seconds: float = Field(3.0, ge=0, le=20)
+    back_off_seconds: float = Field(2.5, ge=0, le=20)
 
 
 class Calibration(Table):

@@ -1,7 +1,7 @@
 """Drive to a lamp that stands on the floor, back off, and do it again."""
 
 from copy import copy
-from math import log
+from math import inf, log
 
 from ..setting import Setting
 from ..task import Task
@@ -30,8 +30,8 @@ class Seen(tuple):  # type: ignore[type-arg]
 class Lamp(Task):
     LEARNING = {}
     SETTINGS = {
-        "brighter": Setting(1.4, 0.0, 10.0, "reward for more light"),
-        "steadier": Setting(0.52, 0.0, 10.0, "cost of swinging when the lamp is ahead"),
+        "brighter": Setting(0.9, 0.0, 10.0, "reward for more light"),
+        "steadier": Setting(0.3, 0.0, 10.0, "cost of swinging when the lamp is ahead"),
     }
     MEASURE = "arrivals"
 
@@ -64,24 +64,22 @@ class Lamp(Task):
         return event
 
     def judge(self, step: "Step") -> str:
+        if self._eye.has_just_given_up():  # which does not end the trip
+            step.event = "lost"
         return self._judge.verdict(step)  # type: ignore[no-any-return]
 
     def follow(self, step: "Step") -> None:
         self.odometer.add(step.wheels, step.seconds)
-        if isinstance(self._eye, HabituatingEye) and self._eye.has_just_given_up():
-            step.event = "lost"
         if self._judge and self._judge.is_chasing(step):
             self.setup.warn(self._judge.adviser.advice())
 
     def way_out(self, event: str) -> "Moves[None]":
-        """Stuck in the brightest light, it may be at the lamp, and needs a whole new approach.
-
-        Elsewhere it goes half of its way back, so a learner that flees still gets away.
-        """
-        if event == "stuck" and self._eye:
-            self._eye.give_up(for_long=self._judge.has_lost_the_lamp)
-        far = event == "arrived" or self._judge.in_brightest_light()
-        for wheels in self.moves.backing(far, self._judge.trail.driven / 2) if event else ():
+        """Stuck, it takes back its way at the light and half of the rest, so it can still flee."""
+        metres, trail = inf, self._judge.trail
+        if event == "stuck":
+            metres = (trail.followed + trail.driven) / 2
+            self._eye.stay_bored(self._judge.has_lost_the_lamp())
+        for wheels in (*self.moves.lining_up(), *self.moves.backing(metres)) if event else ():
             yield "back off", wheels
         for wheels in self.moves.turning(unwinding=not event):
             yield "turn away", wheels
@@ -95,6 +93,7 @@ class Lamp(Task):
     def restart(self) -> None:
         if self._judge:
             self._judge.restart()
+            self.odometer.course = 0j
         earlier, self._eye = self._eye, self.new_eye()
         if earlier:
             self._eye.remember_room(earlier, self._sensors)

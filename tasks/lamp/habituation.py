@@ -49,9 +49,9 @@ class HabituatingEye(Eye):
         self._bored_left = pick(interested, gives_up * ROOM_MEMORY, self._bored_left - 1)
         return interested, dark
 
-    def give_up(self, for_long: bool) -> None:
-        """This light led nowhere. Any other will now do or, for long, only a brighter one."""
-        self._peak, self._bored_left = 0.0, for_long * ROOM_MEMORY
+    def stay_bored(self, bored: bool) -> None:
+        """Whether only a brighter light than the last one is of interest on the next trip."""
+        self._bored_left = bored * ROOM_MEMORY
 
     def remember_room(self, earlier: "Any", sensors: int) -> None:
         super().remember_room(earlier, sensors)

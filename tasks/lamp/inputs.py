@@ -21,17 +21,15 @@ if TYPE_CHECKING:
 # What it finds out about a room lasts for about this many steps.
 ROOM_MEMORY = 250
 # The background falls by this share a step, so it finds the darkest view.
-BACKGROUND_FALL = 0.08
+BACKGROUND_FALL = 0.033
 # The background rises over `memory` steps. The memory of the brightest light starts at `first_peak`
 # counts, and loses the share `peak_fade` a step. Light below `lit_share` of it counts as dark.
 Adaptation = namedtuple("Adaptation", "memory first_peak peak_fade lit_share")
-# Two sensors may have a blind gap between them, so each keeps this share of its last light.
-AFTERGLOW = 0.7
 # The newest reading's share in a smoothed one. Smoothing calms one sensor under a rippling lamp.
-SMOOTHING = 0.62
+SMOOTHING = 0.6
 # A smaller difference between readings means nothing.
 NOISE = 0.5
-SIDE_IS_NOT_AHEAD, DARK_IS_NOT_AHEAD, DARK_INPUT = 0.7, 0.2, 0.1
+SIDE_IS_NOT_AHEAD, DARK_IS_NOT_AHEAD, DARK_INPUT = 0.7, 0.1, 0.1
 # `dark` is never exactly 0, so that the first weights can settle ties.
 ALMOST_ZERO = 1e-6
 
@@ -54,28 +52,29 @@ class Eye:
     Given numpy's `maximum`, `minimum` and `where`, it takes arrays of many robots.
     """
 
-    SEVERAL_SENSORS = Adaptation(ROOM_MEMORY, 28.0, 0.02, 0.38)
+    SEVERAL_SENSORS = Adaptation(ROOM_MEMORY, 28.0, 0.016, 0.37)
     # One sensor aims only by the brightest light that it remembers. Its background catches up
     # with a light that does not grow, so it then looks round again.
-    ONE_SENSOR = Adaptation(40, 9.0, 0.008, 0.72)
+    ONE_SENSOR = Adaptation(1 / BACKGROUND_FALL, 7.7, 0.004, 0.63)
 
     def __init__(
         self, larger: "Any" = larger_one, smaller: "Any" = smaller_one, pick: "Any" = pick_one
     ) -> None:
         self._larger, self._smaller, self._pick = larger, smaller, pick
         self._background = self._peak = None  # type: Any
-        self._last = 0.0, 0.0, 0.0  # type: Vector
+        self._middle = 0.0  # type: Any
 
     def __call__(self, reading: "Vector") -> "Vector":
         return self.look(reading)[0]
 
     def look(self, reading: "Vector") -> "View":
         """Take in the next reading."""
-        larger, pick, last_middle = self._larger, self._pick, self._last[1]
+        larger, pick, last_middle = self._larger, self._pick, self._middle
         adaptation = self.ONE_SENSOR if len(reading) == 1 else self.SEVERAL_SENSORS
         memory, first_peak, peak_fade, lit_share = adaptation
         self._adapt_background(reading, memory)
-        left, middle, right = self._last = self._above_background(reading)
+        left, middle, right = self._above_background(reading)
+        self._middle = middle
         light = larger(larger(left, right), middle) + NOISE
         peak = first_peak if self._peak is None else self._peak
         self._peak = peak = larger(peak * (1 - peak_fade), light)
@@ -110,15 +109,12 @@ class Eye:
     def _above_background(self, reading: "Vector") -> "Vector":
         """Left, middle and right. Without a middle sensor, the mean of the others stands in."""
         larger, level = self._larger, self._background
-        left, middle, right = reading[0], reading[len(reading) // 2], reading[-1]
-        if len(reading) == 2:
-            left = larger(left - level, AFTERGLOW * self._last[0])
-            right = larger(right - level, AFTERGLOW * self._last[2])
-            return left, (left + right) / 2, right
+        left = larger(reading[0] - level, 0.0)
         if len(reading) == 1:
-            middle = self._last[1] + SMOOTHING * (larger(middle - level, 0.0) - self._last[1])
-            return middle, middle, middle
-        return larger(left - level, 0.0), larger(middle - level, 0.0), larger(right - level, 0.0)
+            return (self._middle + SMOOTHING * (left - self._middle),) * 3
+        right = larger(reading[-1] - level, 0.0)
+        middle = larger(reading[1] - level, 0.0) if len(reading) == 3 else (left + right) / 2
+        return left, middle, right
 
     def _attend(self, reading: "Vector", dark: "Any") -> "tuple[Any, Any]":
         """Whether the light is of interest, and whether it counts as dark. See habituation.py."""

@@ -3,7 +3,7 @@
 from math import inf
 
 from .advice import Adviser
-from .trail import SAME_LAMP, SAME_LIGHT, Trail
+from .trail import SAME_LIGHT, Trail
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,19 +12,20 @@ if TYPE_CHECKING:
     from ..step import Step, Wheels
     from ..task import Setup
 
-# After a rise r, a lamp is taken to be LAMP_METRES / r ** RISE_POWER away.
-LAMP_METRES, RISE_POWER = 0.18, 1.75
-NEAR_METRES = 0.055
+# After a rise r, a lamp is taken to be LAMP_METRES / r ** RISE_POWER / contrast away.
+LAMP_METRES, RISE_POWER = 0.78, 1.4
+NEAR_METRES = 0.06
 # A rise counts for more in the light of an earlier arrival, and for less with under three sensors.
-KNOWN_LAMP, FEW_SENSORS = 1.2, 0.75
-# A light with less contrast than this may be the room's own, and counts in proportion.
-LAMP_CONTRAST = 3.2
-# A light is judged after the robot has driven this far at it. As far without a gain is being stuck.
-JUDGING_METRES = 0.3
+KNOWN_LAMP, FEW_SENSORS = 1.3, 0.7
+# A light is judged once the robot has driven this far at it. The first must rise this much then.
+JUDGING_METRES, LEAST_RISE = 0.27, 0.3
+# So far without a gain is being stuck. A light that is dimmer by 1 than the brightest so far may be
+# a far lamp, which rises slowly, so it is followed for more metres.
+STUCK_METRES, DIMMER_METRES = 0.22, 0.077
 # A wheel has stalled if it turns by under this share of what it was told, for these seconds.
 STALLED_SHARE, STALL_SECONDS = 0.1, 0.5
 # It is chasing after these seconds without an arrival, or twice that once a light has risen well.
-CHASE_SECONDS, GOOD_RISE = 19.0, 0.7
+CHASE_SECONDS, GOOD_RISE = 19.0, 0.85
 
 
 class Judge:
@@ -32,12 +33,10 @@ class Judge:
         self._setup, self._arrive_at = setup, setup.drive["arrive_at"]
         self.trail, self.adviser = Trail(speed, setup.logarithmic), Adviser()
         self._lamp_light = self._brightest = -inf
-        self._patience, self._has_risen = CHASE_SECONDS, False
+        self._patience, self._waited, self._has_risen = CHASE_SECONDS, 0.0, False
         self._since = None  # type: float | None
         # It has arrived, and has not left since.
         self.at_lamp = False
-        # It has arrived before, but long ago. A window may be holding it.
-        self.has_lost_the_lamp = False
         self.restart()
 
     def restart(self) -> None:
@@ -53,10 +52,8 @@ class Judge:
         trail.add(step)
         if trail.light > self._brightest:
             self._brightest = trail.light
-        if self._lamp_light == -inf:
-            self.adviser.add(step)
         if self.at_lamp:
-            self.at_lamp = trail.light > trail.record - SAME_LAMP
+            self.at_lamp = trail.light > trail.record - SAME_LIGHT
             return ""
         blocked = (step.bumped and sum(step.wheels) > 0) or self._has_stalled(step)
         ahead = step.raw[1] if len(step.raw) == 3 else max(step.raw)
@@ -64,15 +61,17 @@ class Judge:
             self._lamp_light, self.at_lamp = max(self._lamp_light, trail.record), True
             self._since = step.time
             return "arrived"
-        return "stuck" if blocked or trail.overdue > JUDGING_METRES else ""
+        patience = STUCK_METRES + DIMMER_METRES * (self._brightest - trail.record)
+        return "stuck" if blocked or trail.overdue > patience else ""
 
     def is_chasing(self, step: "Step") -> bool:
-        """True once, when the robot has gone too long without an arrival."""
+        """Sees every step. True once, when the robot has gone too long without an arrival."""
+        if self._lamp_light == -inf:
+            self.adviser.add(step)
         if self._since is None or step.phase == "manual":
             self._since = step.time
         self._has_risen |= self.trail.rise > GOOD_RISE
-        waited = step.time - self._since
-        self.has_lost_the_lamp = waited > 2 * CHASE_SECONDS and self._lamp_light > -inf
+        waited = self._waited = step.time - self._since
         if waited < self._patience:
             return False
         if waited < 2 * CHASE_SECONDS and self._has_risen and not self.adviser.spins_for_straight():
@@ -80,21 +79,25 @@ class Judge:
         self._patience = inf
         return True
 
-    def in_brightest_light(self) -> bool:
-        return self.trail.light > self._brightest - SAME_LAMP
+    def has_lost_the_lamp(self) -> bool:
+        """It has arrived before, but long ago. A window may be holding it."""
+        return self._waited > 2 * CHASE_SECONDS and self._lamp_light > -inf
 
     def _is_near(self, sensors: int, blocked: bool) -> bool:
         """The light has risen steeply, or has risen and then stopped, as under a raised lamp."""
         trail = self.trail
-        if trail.followed < JUDGING_METRES or trail.faced_rise < SAME_LIGHT:
+        if trail.followed < JUDGING_METRES:
             return False
         rise = trail.rise * FEW_SENSORS if sensors < 3 else trail.rise
-        if trail.record > self._lamp_light - SAME_LAMP > -inf:
+        if trail.record > self._lamp_light - SAME_LIGHT > -inf:
             rise *= KNOWN_LAMP
         metres = NEAR_METRES + trail.past_peak() + blocked * JUDGING_METRES
-        belief = min(1.0, trail.contrast() / LAMP_CONTRAST)
-        near = belief * rise**RISE_POWER * metres > LAMP_METRES  # type: bool
-        return near and not self.adviser.spins_for_straight()
+        if trail.contrast() * rise**RISE_POWER * metres <= LAMP_METRES:
+            return False
+        if self._lamp_light > -inf:
+            return True
+        # Until the first arrival, a motor may be mounted backwards.
+        return trail.faced_rise > LEAST_RISE and not self.adviser.spins_for_straight()
 
     def _has_stalled(self, step: "Step") -> bool:
         """Tachometers are slow to read on a brick, so only a held move is checked, now and then."""

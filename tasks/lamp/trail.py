@@ -7,6 +7,8 @@ logarithm of the sensors' summed light, which a small turn hardly changes.
 
 from math import exp, inf, log
 
+from .inputs import SMOOTHING
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..step import Reading, Step
@@ -16,26 +18,24 @@ EV3_SCALE = 11.3
 # Another sensor is taken to read the square root of the light, from this far below the darkest.
 ROOT_OFFSET = 4.0
 # The room's own light flattens a weak lamp's rise, so this share of the darkest view is taken off.
-ROOM_SHARE = 0.45
-# The newest reading's share in the smoothed light. The newest move has the rest in the turning.
-SMOOTHING = 0.62
+ROOM_SHARE = 0.5
 # The robot drives straight while its smoothed turning is under this share of a spin's.
-STRAIGHT = 0.26
+STRAIGHT = 0.25
 # Turning toward a light brightens it too. So in a turn, only this much rise is believed for each
-# metre driven without one, and only this share of it unless the robot faces the light.
-USUAL_RISE, UNFACED_SHARE = 3.6, 0.65
+# metre driven without one.
+USUAL_RISE = 3.8
 # A rise is forgotten over about this many metres of the wheels' way.
-MEMORY_METRES = 1.8
-# Two lights that differ by less are taken to be the same, or to come from the same lamp.
-SAME_LIGHT, SAME_LAMP = 0.3, 0.5
+MEMORY_METRES = 2.3
+# Two lights that differ by less are taken to be the same.
+SAME_LIGHT = 0.4
 # A record that is higher by this much makes up for any way without one.
-CLEAR_GAIN = 0.12
+CLEAR_GAIN = 0.08
 # Driving cannot change the light by this much at once: the lamp was moved, hidden or switched.
 JUMP = 1.5
 # A fall of 1 says as much as this many metres without a rise: facing the light, and in a turn.
-FALL_METRES, TURN_FALL_METRES = 2.8, 0.08
-# Noise of 1, as from a lamp's ripple, explains a fall of this much and these metres without a rise.
-NOISY_FALL, NOISY_METRES = 2.4, 0.15
+FALL_METRES, TURN_FALL_METRES = 4.5, 0.082
+# Noise of 1, as from a lamp's ripple, explains a fall of this much.
+NOISY_FALL = 2.4
 
 
 class Trail:
@@ -80,7 +80,7 @@ class Trail:
         self._explained += USUAL_RISE * forward
         kept = 1 - (abs(left) + abs(right)) * way / MEMORY_METRES
         gain = self._set_record(straight) if light > self.record else 0.0
-        self.rise = kept * self.rise + (gain if facing else UNFACED_SHARE * gain)
+        self.rise = kept * self.rise + gain
         self.faced_rise = kept * self.faced_rise + facing * gain
         if facing and light > self.record - SAME_LIGHT:
             self.followed += forward
@@ -89,10 +89,9 @@ class Trail:
 
     def past_peak(self) -> float:
         """The metres for which the light has stopped rising, and more if it has fallen."""
-        metres = max(0.0, self.overdue - NOISY_METRES * self._noise)
-        if self._peak > self.record - SAME_LAMP:
-            metres += FALL_METRES * max(0.0, self._peak - self.light - NOISY_FALL * self._noise)
-        return metres + TURN_FALL_METRES * min(self.record - self.light, JUMP)
+        fall = max(0.0, self._peak - self.light - NOISY_FALL * self._noise)
+        turn_fall = min(self.record - self.light, JUMP)
+        return self.overdue + FALL_METRES * fall + TURN_FALL_METRES * turn_fall
 
     def contrast(self) -> float:
         """By how much the record outshines the darkest view."""

@@ -26,7 +26,7 @@ def test_what_the_docs_say_to_look_for():
 
 
 def test_a_robot_that_acts_at_random_still_learns():
-    random = run(seeds=6, epsilon=1, room="lamp").data["explorers"]["epsilon-greedy"]
+    random = run(seeds=40, epsilon=1, room="lamp").data["explorers"]["epsilon-greedy"]
     assert random["arrivals"] < 0.5 < random["competent"]
 
 

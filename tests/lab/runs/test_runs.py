@@ -18,7 +18,7 @@ STORED = Path(__file__).parent / "format-1"
 
 
 def test_learn_leaves_a_whole_run_and_says_what_was_learned(cli):
-    done = cli("learn", "--json", "--seed", 1)
+    done = cli("learn", "--json")
     run = open_run(done.data["run"])
     assert done.data["steps"] == len(run.log["step"]) == 600
     assert done.data["weights"] == run.saved.weights

@@ -75,7 +75,9 @@ def arrival_distance(reading, trial=None, way=None):
 @pytest.mark.parametrize("height", [0, 0.05, 0.1, 0.15])
 @pytest.mark.parametrize("lux", [25, 60, 300])
 def test_a_lamp_is_reached_whatever_its_brightness_and_height(lux, height):
-    assert 0.1 < arrival_distance(lambda distance: bulb(distance, height, lux)) < 0.42
+    trial = Trial()
+    trial.drive([bulb(1, lux_at_1m=0)] + [bulb(1.1, height, lux)] * 5, SPIN)
+    assert 0.1 < arrival_distance(lambda distance: bulb(distance, height, lux), trial) < 0.42
 
 
 def test_a_sensor_of_another_curve_is_taken_to_read_the_root_of_the_light():
@@ -97,6 +99,7 @@ def test_a_level_lamp_is_reached_while_its_light_still_rises():
 def after_a_rise(light, end=0.55, trial=None):
     """The steps to an arrival, when the light changes by `light(step)` after a modest rise."""
     trial = trial or Trial()
+    trial.drive([(5,) * 3] + [(bulb(1.0),) * 3] * 5, SPIN)
     assert trial.drive((bulb(distance),) * 3 for distance in approach(1.0, end)) == ("", None)
     event, place = trial.drive((bulb(end) + light(step),) * 3 for step in range(15))
     return place if event == "arrived" else math.inf
@@ -134,7 +137,7 @@ def test_three_sensors_arrive_in_a_zigzag():
 
 
 def test_a_lamp_that_is_switched_on_and_off_is_not_reached():
-    assert Trial().drive([10] * 12 + [60] * 12 + [10] * 5) == ("", None)
+    assert Trial().drive([10] * 9 + [60] * 9 + [10] * 5) == ("", None)
 
 
 def test_a_lamp_that_is_taken_away_during_the_approach_is_not_reached():
@@ -146,7 +149,7 @@ def test_light_that_has_risen_only_in_turns_is_not_reached():
     trial = Trial()
     for light in (20, 26, 32, 38):
         turn = [(light + 6, light, 5)] * 3
-        assert trial.drive([(light, light - 6, 5)] * 14) == trial.drive(turn, SPIN) == ("", None)
+        assert trial.drive([(light, light - 6, 5)] * 9) == trial.drive(turn, SPIN) == ("", None)
 
 
 def test_a_short_bump_of_light_is_not_a_lamp():
@@ -159,6 +162,13 @@ def test_a_robot_that_spins_when_told_to_drive_straight_claims_nothing():
     assert trial.drive(map(bulb, approach(1.1, 0.1)))[0] != "arrived"
 
 
+def test_a_sound_robot_that_has_hardly_spun_is_not_blamed():
+    trial = Trial()
+    trial.drive([(5, 5, 5)] * 6, SPIN)
+    trial.task.restart()
+    assert arrival_distance(lambda distance: (bulb(distance),) * 3, trial) > 0.15
+
+
 def test_a_far_lamp_is_not_reached_yet():
     assert Trial().drive(map(bulb, approach(2, 0.6))) == ("", None)
 
@@ -166,8 +176,8 @@ def test_a_far_lamp_is_not_reached_yet():
 @pytest.mark.parametrize("turn", [SPIN, LEFT])
 def test_turning_toward_a_light_is_not_nearing_it(turn):
     trial = Trial()
-    assert trial.drive([5] * 10) == trial.drive(range(5, 45, 4), turn) == ("", None)
-    assert trial.drive([41] * 15) == ("", None)
+    assert trial.drive([5] * 9) == trial.drive(range(5, 45, 4), turn) == ("", None)
+    assert trial.drive([41] * 30)[0] == "stuck"
 
 
 def test_nothing_counts_from_before_a_restart():
@@ -196,7 +206,7 @@ def test_a_bump_while_spinning_ends_nothing():
 def test_driving_on_in_unchanging_light_is_being_stuck():
     event, place = Trial().drive([20, 21] * 40)
     assert event == "stuck"
-    assert 15 < place < 30
+    assert 10 < place < 30
 
 
 def test_driving_on_in_fading_light_gets_nowhere_too():
@@ -224,7 +234,7 @@ def test_a_wheel_that_does_not_turn_is_noticed_within_a_second(degrees_a_reading
         count = next(readings)
         return 200 * count, degrees_a_reading * count
 
-    assert Trial(degrees=degrees).drive([20] * 12)[0] == event
+    assert Trial(degrees=degrees).drive([20] * 10)[0] == event
 
 
 def test_after_an_arrival_it_backs_straight_off_and_turns():
@@ -235,30 +245,40 @@ def test_after_an_arrival_it_backs_straight_off_and_turns():
     assert set(moves[20:]) in ({SPIN}, {SPIN[::-1]})
 
 
-@pytest.mark.parametrize(("light", "far"), [(100, True), (20, False)])
-def test_stuck_in_the_brightest_light_it_backs_off_for_a_whole_approach(light, far):
-    trial = Trial()
-    trial.step(60, SPIN)
-    trial.task.restart()
-    assert trial.drive([light] * 99)[0] == "stuck"
-    assert (trial.way_out().count(BACK) == 30) == far
+@pytest.mark.parametrize("turn", [SPIN, SPIN[::-1]])
+def test_it_backs_off_the_way_that_it_came_after_a_last_swerve(turn):
+    trial = Trial(arrive_at=50)
+    trial.drive(map(bulb, approach(1.1, 0.7)))
+    assert trial.drive([20, 20, 50], turn) == ("arrived", 2)
+    assert trial.way_out()[:4] == [turn[::-1]] * 3 + [BACK]
 
 
-def test_stuck_in_dim_light_it_goes_half_of_its_way_back():
+@pytest.mark.parametrize(("first_light", "share"), [(20, 1), (60, 0.5)])
+def test_stuck_it_takes_back_its_way_at_a_light_and_half_of_its_flight_from_one(first_light, share):
     trial = Trial()
-    trial.step(60, SPIN)
+    trial.drive([first_light] + [20] * 5, SPIN)
     event, place = trial.drive([20] * 99)
-    assert (event, trial.way_out().count(BACK)) == ("stuck", pytest.approx(place / 2, abs=1))
+    assert (event, trial.way_out().count(BACK)) == ("stuck", pytest.approx(share * place, abs=2))
 
 
-@pytest.mark.parametrize(("event", "followed"), [("stuck", True), ("arrived", False)])
-def test_after_a_light_that_led_nowhere_a_weaker_one_is_followed(event, followed):
-    task = Trial().task
-    task.look((10, 50, 10))
-    list(task.way_out(event))
-    task.restart()
-    task.restart()
-    assert (task.inputs((10, 15, 10))[1] > 0) == followed
+def test_a_dimmer_light_than_the_brightest_is_followed_for_longer():
+    def steps_until_stuck(brightest):
+        trial = Trial()
+        trial.step(brightest, SPIN)
+        trial.task.restart()
+        return trial.drive([20] * 99)[1]
+
+    assert steps_until_stuck(60) > 1.5 * steps_until_stuck(20)
+
+
+def test_losing_interest_is_told_once_even_as_the_trip_ends():
+    trial = Trial()
+    while not trial.task._eye.has_just_given_up():
+        trial.task.look((10, 50, 10))
+    assert trial.step(20, SPIN) == "lost"
+    assert trial.step(20, bumped=True) == "stuck"
+    while trial.move is not CHOOSE:
+        assert trial.step(20, trial.move[1]) == ""
 
 
 @pytest.mark.parametrize(

@@ -17,12 +17,13 @@ def trail_of(*parts, sensors=1):
     return trail
 
 
-@pytest.mark.parametrize(("turn", "share"), [(LEFT, 1), (SPIN, 0.65)])
-def test_a_small_rise_in_a_turn_is_put_down_to_the_way_driven_before_it(turn, share):
+@pytest.mark.parametrize(("turn", "faced"), [(LEFT, True), (SPIN, False)])
+def test_a_small_rise_in_a_turn_is_put_down_to_the_way_driven_before_it(turn, faced):
     trail = trail_of(
         (SPIN, [0]), (SPIN, [50] * 9), (FORWARD, [50] * 10), (turn, [54] * 4), sensors=3
     )
-    assert trail.rise == pytest.approx(share * 4 / EV3_SCALE, rel=0.15)
+    assert trail.rise == pytest.approx(4 / EV3_SCALE, rel=0.15)
+    assert (trail.faced_rise > 0.1) == faced
 
 
 def test_a_lamp_rises_more_for_less_light_in_the_room():
@@ -49,14 +50,15 @@ def test_one_sensor_cannot_follow_a_light_in_a_curve(sensors, metres):
     assert trail.followed == pytest.approx(metres)
 
 
-def test_a_rippling_light_may_go_longer_without_a_record():
-    steady, rippling = (trail_of((FORWARD, lights * 5)) for lights in ([22, 22], [24, 20]))
-    assert steady.past_peak() > 0.15 > rippling.past_peak()
+def test_a_fall_says_less_after_the_light_has_rippled():
+    steady, rippling = (
+        trail_of((FORWARD, lights * 5 + [19] * 3)) for lights in ([22, 22], [24, 20])
+    )
+    assert steady.past_peak() > 2 * rippling.past_peak()
 
 
-def test_the_fall_of_a_dimmer_light_says_nothing_about_the_brightest():
-    def past_peak(record):
-        turn = SPIN, [record] * 3 + [30] * 5
-        return trail_of(turn, (FORWARD, [30] * 3 + list(range(30, 20, -1)))).past_peak()
+def test_a_fall_says_more_on_a_straight_way_than_in_a_turn():
+    def past_peak(wheels):
+        return trail_of((FORWARD, [30] * 5), (wheels, range(30, 20, -1))).past_peak()
 
-    assert past_peak(record=30) > 0.5 > past_peak(record=50)
+    assert past_peak(FORWARD) > 5 * past_peak(SPIN) > 0
