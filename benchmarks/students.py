@@ -1,5 +1,6 @@
 """Does what students write learn? Plain Q-learning updates, and the two example tasks."""
 
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -51,12 +52,12 @@ def main():
     ]
     print_table("Competent after 30 s", [["update", "lamp", "line, one sensor"], *rows])
 
-    rows = [["task", "seeds that beat random actions", "median score", "random"]]
-    for name in "keep_your_distance.py", "hide_in_the_shade.py":
-        (one,) = last_results("default", seeds, task=EXAMPLES / name, steps=600)
-        rows.append(
-            [name, percent(one.competent), f"{one.score:.1f}", f"{one.reference_score:.1f}"]
-        )
+    rows = [["task", "sensors", "seeds that beat random actions", "median score", "random"]]
+    for name, sensors in product(("keep_your_distance.py", "hide_in_the_shade.py"), (3, 1)):
+        keys = {"task": EXAMPLES / name, "steps": 600, "one_sensor": sensors == 1}
+        (one,) = last_results("default", seeds, **keys)
+        scores = f"{one.score:.1f}", f"{one.reference_score:.1f}"
+        rows.append([name, sensors, percent(one.competent), *scores])
     print_table("Frozen weights after 60 s", rows)
 
 

@@ -45,7 +45,7 @@ class Task:
     SENSOR_MODE = "ambient"
     WHEEL_SPEED = 410.0  # degrees a second: 0.2 m/s on 56 mm wheels
     # The usual values of the linear learners' settings, where they differ from those for the lamp.
-    LEARNING = {"span": 1, "delay": 0, "gamma": 0.5, "hold": 3, "curiosity": 0.3, "centring": 0.5}  # type: ClassVar[dict[str, float]]
+    LEARNING = {"span": 1, "delay": 0, "gamma": 0.5, "hold": 5, "curiosity": 1, "centring": 0.8}  # type: ClassVar[dict[str, float]]
     # The task's own numbers, which `--set` can change. Their values are in `self.settings`.
     SETTINGS = {}  # type: ClassVar[dict[str, Setting]]
     # What a simulated room needs for this task, as keys of a room file.
