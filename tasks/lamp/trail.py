@@ -22,7 +22,7 @@ ROOM_SHARE = 0.5
 # The robot drives straight while its smoothed turning is under this share of a spin's.
 STRAIGHT = 0.25
 # Turning toward a light brightens it too. So in a turn, only this much rise is believed for each
-# metre driven without one.
+# metre driven at the light without one.
 USUAL_RISE = 3.8
 # A rise is forgotten over about this many metres of the wheels' way.
 MEMORY_METRES = 2.3
@@ -75,21 +75,22 @@ class Trail:
             self._noise += (bend - self._noise) / self._straight_steps
         self._before_last, self._last = self._last, now
 
+        at_the_light = forward * (light > self.record - SAME_LIGHT)
         self.driven += forward
         self.overdue += facing * forward
-        self._explained += USUAL_RISE * forward
+        self.followed += facing * at_the_light
+        self._explained += USUAL_RISE * at_the_light
         kept = 1 - (abs(left) + abs(right)) * way / MEMORY_METRES
         gain = self._set_record(straight) if light > self.record else 0.0
         self.rise = kept * self.rise + gain
         self.faced_rise = kept * self.faced_rise + facing * gain
-        if facing and light > self.record - SAME_LIGHT:
-            self.followed += forward
         if light > self._peak or not aimed:
             self._peak = light
 
     def past_peak(self) -> float:
         """The metres for which the light has stopped rising, and more if it has fallen."""
         fall = max(0.0, self._peak - self.light - NOISY_FALL * self._noise)
+        fall *= self._peak > self.record - SAME_LIGHT  # that of a dimmer light says nothing
         turn_fall = min(self.record - self.light, JUMP)
         return self.overdue + FALL_METRES * fall + TURN_FALL_METRES * turn_fall
 

@@ -62,3 +62,18 @@ def test_a_fall_says_more_on_a_straight_way_than_in_a_turn():
         return trail_of((FORWARD, [30] * 5), (wheels, range(30, 20, -1))).past_peak()
 
     assert past_peak(FORWARD) > 5 * past_peak(SPIN) > 0
+
+
+def test_the_fall_of_a_dimmer_light_says_nothing_about_the_brightest():
+    def past_peak(record):
+        turn = SPIN, [record] * 3 + [30] * 5
+        return trail_of(turn, (FORWARD, [30] * 3 + list(range(30, 20, -1)))).past_peak()
+
+    assert past_peak(record=30) > 0.5 > past_peak(record=50)
+
+
+def test_driving_in_the_dark_explains_no_rise_in_a_turn():
+    assert (
+        trail_of((SPIN, [0] + [50] * 9 + [20] * 5), (FORWARD, [20] * 10), (SPIN, [54] * 9)).rise
+        == 0
+    )
