@@ -31,7 +31,7 @@ NO_LINE = (
 class Line(Task):
     SENSOR_MODE = "reflect"
     WHEEL_SPEED = 165.0
-    LEARNING = {"alpha": 0.3, "settle": 7, "curiosity": 3.7, "hold": 2, "delay": 1, "gamma": 0.5}
+    LEARNING = {"alpha": 0.3, "settle": 14, "curiosity": 3.7, "hold": 2, "delay": 1, "gamma": 0.5}
     LEARNING.update(span=3, fade=0.002)
     ROOM = {"line": True}
     MEASURE = "laps"
