@@ -14,9 +14,9 @@ if TYPE_CHECKING:
 
 # After a rise r, a lamp is taken to be LAMP_METRES / r ** RISE_POWER / contrast away.
 LAMP_METRES, RISE_POWER = 0.78, 1.4
-NEAR_METRES = 0.06
+NEAR_METRES = 0.064
 # A rise counts for more in the light of an earlier arrival, and for less with under three sensors.
-KNOWN_LAMP, FEW_SENSORS = 1.3, 0.7
+KNOWN_LAMP, FEW_SENSORS = 1.3, 0.69
 # A light is judged once the robot has driven this far at it. The first must rise this much then.
 JUDGING_METRES, LEAST_RISE = 0.27, 0.3
 # So far without a gain is being stuck. A light that is dimmer by 1 than the brightest so far may be
