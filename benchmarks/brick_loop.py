@@ -12,8 +12,9 @@ from lightseeker.agent import make_learner
 from lightseeker.agent.spec import RobotSpec
 from lightseeker.lab.backends.ev3dev.virtual import VirtualConnection
 from lightseeker.lab.evaluation import evaluate
-from lightseeker.lab.settings import Settings
+from lightseeker.lab.settings import MOST_STEPS, Settings
 from lightseeker.robot.config.wiring import Wiring
+from lightseeker.robot.controls import Controls
 from lightseeker.robot.driver import Driver
 from lightseeker.robot.run_folder import restore
 
@@ -88,9 +89,13 @@ def main():
         def weigh(step):
             if step.number in (MANY_STEPS // 50, MANY_STEPS // 2, MANY_STEPS):
                 print(f"Peak memory after {step.number:6,} steps: {megabytes(brick):.2f} MB")
+            if step.number == MANY_STEPS:
+                controls.send("stop")
 
+        # The brick runs ahead of the laptop, so it must not end by itself before it is weighed.
+        controls = Controls()
         brick.run_on_import(HURRY)
-        learn(brick, 2 * STEPS + MANY_STEPS, Log(weigh))
+        learn(brick, MOST_STEPS, Log(weigh), controls=controls)
     print("Targets: 100 ms with no pause, competent, under 15 MB and flat.")
 
 

@@ -46,13 +46,13 @@ def on_card(brick, name):
     return brick.path(brick.image.card) / name
 
 
-def learn(brick, steps, log=None, task="lamp", wiring=None):
+def learn(brick, steps, log=None, task="lamp", wiring=None, controls=None):
     log, kind = log or Log(), task_class(task)
     settings = Settings(steps=steps, wiring=wiring or {}).for_task(kind)
     made = find_learner("default", kind)(sensors=len(settings.wiring.sensors))
     plan = new_plan(Stretch(settings=settings), made, "default", task)
     with closing(VirtualConnection(brick)) as connection:
-        connection.run(plan, Controls(), [log])
+        connection.run(plan, controls or Controls(), [log])
     return log
 
 
